@@ -1,0 +1,1 @@
+"""Read, render, insert and check doc comments."""

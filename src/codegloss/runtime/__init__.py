@@ -1,0 +1,1 @@
+"""Token ids in; text, probabilities and attention out."""

@@ -1,0 +1,1 @@
+"""The two-stage method: draft, find the code behind each word, revise."""
