@@ -6,10 +6,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from platformdirs import user_data_path
+
 from codegloss.comments.records import FOLDER, read_records, recorded_path, write_records
 from codegloss.source.function import Function
 
 LEDGER_FILE = FOLDER / "written.jsonl"
+
+
+def ledger_path(root: Path | None) -> Path:
+    """Files outside any project are recorded in the user's own data folder."""
+    return root / LEDGER_FILE if root else user_data_path("codegloss") / LEDGER_FILE.name
 
 
 class Written(NamedTuple):
@@ -28,8 +35,7 @@ class Ledger:
 
     @classmethod
     def load(cls, root: Path | None) -> Self:
-        rows = read_records(root / LEDGER_FILE, Written._fields) if root else []
-        return cls(root, map(Written._make, rows))
+        return cls(root, map(Written._make, read_records(ledger_path(root), Written._fields)))
 
     def wrote(self, function: Function) -> bool:
         """Tell whether the function's doc comment is our own, unedited."""
@@ -42,8 +48,6 @@ class Ledger:
 
     def record(self, written: Iterable[Function], replaced: Iterable[Function] = ()) -> None:
         """Store our new comments and forget those they replaced, keeping what another run stored meanwhile."""
-        if self.root is None:
-            return
         self._by_doc = self.load(self.root)._by_doc
         for function in replaced:
             for record in self._matches(function):
@@ -51,7 +55,9 @@ class Ledger:
                     self._by_doc[record.doc].discard(record)
         for record in map(self._describe, written):
             self._by_doc[record.doc].add(record)
-        write_records(self.root / LEDGER_FILE, Written._fields, set().union(*self._by_doc.values()))
+        records: set[Written] = set().union(*self._by_doc.values())
+        kept = records if self.root else (record for record in records if Path(record.path).exists())
+        write_records(ledger_path(self.root), Written._fields, kept)
 
     def _describe(self, function: Function) -> Written:
         path = recorded_path(function.path, self.root)

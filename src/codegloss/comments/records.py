@@ -31,7 +31,7 @@ def read_records(path: Path, fields: tuple[str, ...]) -> list[Record]:
 def write_records(path: Path, fields: tuple[str, ...], records: Iterable[Record]) -> None:
     rows = [{"version": VERSION}, *(dict(zip(fields, record, strict=True)) for record in sorted(records))]
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         old = path.read_bytes() if path.exists() else None
     except OSError as error:
         raise FileError(path, f"cannot be written: {error.strerror}") from error

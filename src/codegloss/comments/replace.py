@@ -33,10 +33,13 @@ def replace_file(path: Path, new: bytes, old: bytes | None) -> None:
 
 def refuse_unreplaceable(path: Path) -> None:
     """Raise for the files that a rename would get around or split."""
-    status = path.stat()
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {error.strerror}") from error
     if status.st_nlink > 1:
         raise FileError(path, f"has {status.st_nlink} hard links, which replacing it would separate")
-    if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
+    if not os.access(path, os.W_OK):
         raise FileError(path, "is read-only")
 
 

@@ -1,0 +1,28 @@
+"""What `write` and `check` ask of a model."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol
+
+from codegloss.source.function import Function
+
+
+class Described(Protocol):
+    @property
+    def summary(self) -> str: ...
+
+    @property
+    def confidence(self) -> float: ...
+
+    @property
+    def descriptions(self) -> Mapping[tuple[str, str], str]: ...
+
+
+class Commenter(Protocol):
+    def summaries(self, functions: Sequence[Function], sections: bool = False) -> Iterable[Described]:
+        """Summarize the functions, in order."""
+
+    def likelihoods(self, pairs: Sequence[tuple[Function, str]]) -> Iterable[float]:
+        """Return the log-probability of each sentence, given its function's code."""
+
+
+OpenCommenter = Callable[[], Commenter]  # called only once a model is needed

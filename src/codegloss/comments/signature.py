@@ -1,0 +1,135 @@
+"""Compare what a comment lists with what the function takes, gives and raises."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from codegloss.comments.doc import Doc, Entry
+from codegloss.source.function import Function
+
+_NO_VALUE = re.compile(r"(?:\w+\.)?(?:None|NoReturn|Never|void)?")
+_ITERATOR = re.compile(r"(?:[\w.]+\.)?(?:Async)?(?:Generator|Iterator|Iterable)\[(.*)\]")
+_ALIKE = 0.7  # the share of two names that must match for one to pass as a respelling of the other
+
+
+class Item(NamedTuple):
+    """Something that a complete comment describes."""
+
+    kind: str
+    name: str = ""
+    type: str = ""
+
+
+class Drift(NamedTuple):
+    """How a comment's list of parameters differs from the signature."""
+
+    missing: list[Item]
+    extra: list[Entry]
+    renamed: list[tuple[Entry, Item]]
+
+
+def items_of(function: Function) -> list[Item]:
+    items = parameters_of(function)
+    if function.yields:
+        iterator = _ITERATOR.fullmatch(function.return_type.strip("\"'"))
+        items.append(Item("yields", type=_first_argument(iterator[1]) if iterator else function.return_type))
+    elif gives_value(function):
+        items.append(Item("returns", type=function.return_type))
+    return items + [Item("raises", name) for name in function.raises]
+
+
+def parameters_of(function: Function) -> list[Item]:
+    types = function.type_parameters if function.language == "java" else ()
+    generic = [Item("param", f"<{name}>") for name in types]
+    return generic + [Item("param", parameter.name, parameter.annotation) for parameter in function.parameters]
+
+
+def gives_value(function: Function) -> bool:
+    """Trust a declared type over the body, which an abstract method lacks."""
+    if function.kind == "constructor":
+        return False
+    return not _NO_VALUE.fullmatch(function.return_type.strip("\"'")) if function.return_type else function.returns
+
+
+def inherits_text(function: Function) -> bool:
+    """Javadoc fills in whatever an overriding method's comment leaves out."""
+    return function.language == "java" and (
+        "Override" in function.decorators or "{@inheritDoc}" in (function.doc or "")
+    )
+
+
+def is_variadic(function: Function) -> bool:
+    return any(parameter.name.startswith("*") for parameter in function.parameters)
+
+
+def bare(name: str) -> str:
+    """Return the parameter that an entry is about: `*args` and `args`, `options.size` and `options` are one."""
+    return name.lstrip("*").partition(".")[0]
+
+
+def drift_of(function: Function, doc: Doc) -> Drift:
+    parameters, entries = parameters_of(function), doc.of_kind("param")
+    taken, listed = {bare(item.name) for item in parameters} | {"self", "cls"}, {bare(entry.name) for entry in entries}
+    missing = [item for item in parameters if bare(item.name) not in listed]
+    extra = [entry for entry in entries if bare(entry.name) not in taken]
+    renamed = _renames(function, entries, missing, extra) if missing and extra else []
+    for entry, item in renamed:
+        extra.remove(entry)
+        missing.remove(item)
+    # Unused parameters need no words, and named keys stand for the `**kwargs` that takes them.
+    wanted = [item for item in missing if not item.name.startswith(("_", "*") if extra else "_")]
+    return Drift(wanted, extra, renamed)
+
+
+def _renames(
+    function: Function, entries: list[Entry], missing: list[Item], extra: list[Entry]
+) -> list[tuple[Entry, Item]]:
+    """Pair entries with parameters that are spelled alike, or that stand in the same place."""
+    scored = []
+    for entry in extra:
+        for item in missing:
+            if _could_be(function, entry, item):
+                likeness = SequenceMatcher(None, bare(entry.name).lower(), bare(item.name).lower()).ratio()
+                in_place = _in_same_place(function, entries, entry, item)
+                if in_place or likeness >= _ALIKE:
+                    scored.append((-likeness - in_place * (1 - _ALIKE), entry, item))
+    pairs: list[tuple[Entry, Item]] = []
+    for _, entry, item in sorted(scored):
+        if all(entry != paired and item != taken for paired, taken in pairs):
+            pairs.append((entry, item))
+    return pairs
+
+
+def _could_be(function: Function, entry: Entry, item: Item) -> bool:
+    is_key = is_variadic(function) and (
+        entry.keyword or re.search(rf"[\"']{re.escape(entry.name)}[\"']", function.code)
+    )
+    same_sort = all(entry.name.count(mark) == item.name.count(mark) for mark in "*<.")
+    return same_sort and not is_key
+
+
+def _in_same_place(function: Function, entries: list[Entry], entry: Entry, item: Item) -> bool:
+    generic = item.name.startswith("<")
+    listed = [bare(other.name) for other in entries if other.name.startswith("<") == generic]
+    taken = [bare(other.name) for other in parameters_of(function) if other.name.startswith("<") == generic]
+    old_types, new_types = (set(re.findall(r"\w+", text.lower())) for text in (entry.type, item.type))
+    if old_types and new_types and not old_types & new_types:
+        return False
+    if any(parameter.name.startswith("**") and bare(parameter.name) not in listed for parameter in function.parameters):
+        taken.pop()
+        if not set(listed[listed.index(bare(entry.name)) :]) & set(taken):
+            return False  # keys of `**kwargs` are listed last
+    return any(
+        (bare(entry.name), bare(item.name)) in zip(listed[old:old_end], taken[new:new_end], strict=True)
+        for tag, old, old_end, new, new_end in SequenceMatcher(None, listed, taken).get_opcodes()
+        if tag == "replace" and old_end - old == new_end - new
+    )
+
+
+def _first_argument(arguments: str) -> str:
+    depth = 0
+    for at, char in enumerate(arguments):
+        depth += (char in "[(") - (char in "])")
+        if char == "," and not depth:
+            return arguments[:at].strip()
+    return arguments.strip()
