@@ -20,7 +20,7 @@ _READERS = frozenset(
 )  # fmt: skip
 _PATCH_ROUTE = re.compile(r"@[\w.]+\.patch\(\s*(?:path *= *)?[rf]?[\"'][/\"']")  # not mock's patch
 _HTTP_METHODS = frozenset(("get", "post", "put", "patch", "delete", "list", "create", "retrieve", "update", "destroy"))
-_VIEW = re.compile(r"(?:View|ViewSet|Resource)$")
+_VIEW = re.compile(r"(?:APIView|MethodView|ViewSet|Resource)$")
 _IMPORTS_PLY = re.compile(r"^\s*(?:import|from) .*\b(?:ply|yacc|lex)\b", re.MULTILINE)
 _IMPORTS_CMD = re.compile(r"^\s*(?:import|from) (?:.*, *)?cmd2?\b", re.MULTILINE)
 _HANDED_OVER = (

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from codegloss.comments.doc import Doc, Entry
 from codegloss.source.function import Function
+from codegloss.source.words import split_words
 
 _NO_VALUE = re.compile(r"(?:\w+\.)?(?:None|NoReturn|Never|void)?")
 _ITERATOR = re.compile(r"(?:[\w.]+\.)?(?:Async)?(?:Generator|Iterator|Iterable)\[(.*)\]")
 _ALIKE = 0.7  # the share of two names that must match for one to pass as a respelling of the other
+_TYPO = 0.85
 
 
 class Item(NamedTuple):
@@ -68,7 +70,9 @@ def bare(name: str) -> str:
 
 
 def drift_of(function: Function, doc: Doc) -> Drift:
-    parameters, entries = parameters_of(function), doc.of_kind("param")
+    types = {field.name: field.text for field in doc.types}
+    entries = [entry._replace(type=entry.type or types.get(entry.name, "")) for entry in doc.of_kind("param")]
+    parameters = parameters_of(function)
     taken, listed = {bare(item.name) for item in parameters} | {"self", "cls"}, {bare(entry.name) for entry in entries}
     missing = [item for item in parameters if bare(item.name) not in listed]
     extra = [entry for entry in entries if bare(entry.name) not in taken]
@@ -89,15 +93,25 @@ def _renames(
     for entry in extra:
         for item in missing:
             if _could_be(function, entry, item):
-                likeness = SequenceMatcher(None, bare(entry.name).lower(), bare(item.name).lower()).ratio()
+                likeness = _likeness(bare(entry.name), bare(item.name))
                 in_place = _in_same_place(function, entries, entry, item)
-                if in_place or likeness >= _ALIKE:
+                # A key of **kwargs may well resemble a parameter, as `line_width` does `width`.
+                if in_place or likeness >= (_TYPO if is_variadic(function) else _ALIKE):
                     scored.append((-likeness - in_place * (1 - _ALIKE), entry, item))
     pairs: list[tuple[Entry, Item]] = []
     for _, entry, item in sorted(scored):
         if all(entry != paired and item != taken for paired, taken in pairs):
             pairs.append((entry, item))
     return pairs
+
+
+def _likeness(old: str, new: str) -> float:
+    """Score two spellings from 0 to 1. An abbreviation (`msg`, `message`) or a name with a word more passes too."""
+    short, long = sorted((old.lower(), new.lower()), key=len)
+    letters = iter(long)
+    abbreviates = len(short) > 2 and short[0] == long[0] and all(letter in letters for letter in short)
+    is_part = len(short) > 2 and any(set(split_words(a)) <= set(split_words(b)) for a, b in ((old, new), (new, old)))
+    return max(SequenceMatcher(None, short, long).ratio(), _ALIKE * (abbreviates or is_part))
 
 
 def _could_be(function: Function, entry: Entry, item: Item) -> bool:

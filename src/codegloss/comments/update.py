@@ -108,6 +108,8 @@ def _remove(body: Body, name: str) -> None:
 
 def _add(body: Body, function: Function, item: Item, description: str, layout: Layout) -> None:
     doc, lines = body.parse(), body.lines
+    if any((field.kind, field.name) == (item.kind, item.name) for field in doc.types):
+        item = item._replace(type="")
     siblings = [entry for entry in doc.of_kind(item.kind) if not entry.keyword]
     section = next((section for section in doc.sections if section.kind == item.kind), None)
     if siblings:
