@@ -104,6 +104,7 @@ class Checker:
     def _read(self, path: Path) -> _File:
         source, project = read_source(path), self._projects.of(path)
         functions = functions_in(source)
+        project.hierarchy.learn(path, functions)
         unchanged = self._functions_before(source, project) if self._since else set()
         checked = [function for function in functions if not unchanged or _content(function) not in unchanged]
         return _File(source, project, functions, checked)

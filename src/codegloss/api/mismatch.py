@@ -11,15 +11,11 @@ MIN_LEAD = 5.0  # in nats
 
 
 def mismatch_findings(suspects: Sequence[Suspect], model: Commenter) -> Iterator[Finding]:
-    pairs = [
-        (function, suspect.sentence)
-        for suspect in suspects
-        for function in (suspect.function, *(rival for rival, _ in suspect.rivals))
-    ]
+    pairs = [(function, suspect.sentence) for suspect in suspects for function in (suspect.function, *suspect.rivals)]
     scores = dict(zip(pairs, model.likelihoods(pairs), strict=True))
     found = []
     for suspect in suspects:
-        rival = max((rival for rival, _ in suspect.rivals), key=lambda rival: scores[rival, suspect.sentence])
+        rival = max(suspect.rivals, key=lambda rival: scores[rival, suspect.sentence])
         if scores[rival, suspect.sentence] - scores[suspect.function, suspect.sentence] >= MIN_LEAD:
             message = f'"{suspect.sentence}" fits `{rival.name}` (line {rival.line}) better than this function'
             found.append((suspect.function, Finding.about(suspect.function, MISMATCH, message, suspect.sentence)))

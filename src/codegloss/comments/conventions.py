@@ -57,6 +57,7 @@ def conventions_of(
     if language == "java":
         return conventions
     ruled_style = next((style for style in _settings(tools, _STYLE_KEYS) if style in PYTHON_STYLES), None)
+    ruled_types = next(_settings(tools, "pydoclint.arg-type-hints-in-docstring"))
     typed = (
         any(entry.type for entry in doc.of_kind("param")) or bool(doc.types)
         for function, doc in docs
@@ -66,7 +67,7 @@ def conventions_of(
     return replace(
         conventions,
         style=ruled_style or _commonest((doc.style for _, doc in docs if doc.entries and doc.style), "google"),
-        types=_commonest(typed, True),
+        types=str(ruled_types).lower() != "false" if "pydoclint" in tools else _commonest(typed, True),
         summary_below_quotes=_commonest(below, False),
     )
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from codegloss.errors import FileError
@@ -24,7 +24,13 @@ class Hierarchy:
 
     def __init__(self, files: Callable[[], Iterable[Path]]) -> None:
         self._files = files
+        self._resolved = cache(lambda path: Path(path).resolve())
         self._methods: dict[Path, set[tuple[str, str, int]]] = {}
+
+    def learn(self, path: str | Path, functions: Iterable[Function]) -> None:
+        """Note the methods of a file that was parsed anyway."""
+        inherited = (each for each in functions if each.owner and "private" not in each.modifiers)
+        self._methods[self._resolved(path)] = {(each.owner, *_method_key(each)) for each in inherited}
 
     def ancestors(self, function: Function) -> set[str]:
         found, waiting = set(), list(function.bases)
@@ -40,13 +46,13 @@ class Hierarchy:
             (name, *_method_key(function)) in self._methods_in(path)
             for name in self.ancestors(function)
             for path, _ in self._declarations(function, name)
-            if name != function.owner or path != Path(function.path).resolve()
+            if name != function.owner or path != self._resolved(function.path)
         )
 
     def _declarations(self, function: Function, name: str) -> list[tuple[Path, list[str]]]:
         """A class in the function's own file hides others of its name."""
         everywhere = self._classes.get((function.language, name), [])
-        here = Path(function.path).resolve()
+        here = self._resolved(function.path)
         return [each for each in everywhere if each[0] == here and name != function.owner] or everywhere
 
     @cached_property
@@ -64,9 +70,7 @@ class Hierarchy:
         if path not in self._methods:
             self._methods[path] = set()
             with suppress(FileError):
-                functions = functions_in(read_source(path), tolerant=True)
-                inherited = (function for function in functions if "private" not in function.modifiers)
-                self._methods[path] = {(function.owner, *_method_key(function)) for function in inherited}
+                self.learn(path, functions_in(read_source(path), tolerant=True))
         return self._methods[path]
 
 

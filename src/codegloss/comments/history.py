@@ -28,6 +28,9 @@ class History:
     def version_at(self, commit: str, source: Source) -> Source | None:
         return next(iter(self._read([f"{commit}:./{self._name(source)}"], source)), None)
 
+    def knows(self, source: Source) -> bool:
+        return bool(self._blobs) and self._name(source) in self._blobs
+
     def versions(self, source: Source) -> list[Source]:
         """Return a file's committed versions, newest first, across renames. Outside a repository there are none."""
         return self._read(self._blobs.get(self._name(source), [])[:MAX_VERSIONS], source)

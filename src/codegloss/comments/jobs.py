@@ -47,13 +47,14 @@ class FilePlan:
 
     def conventions(self, options: WriteOptions) -> Conventions:
         learned = self.project.conventions(self.source.language)
-        return replace(learned, style=options.style) if options.style else learned
+        return replace(learned, style=options.style, types=True) if options.style else learned
 
 
 def plan_file(source: Source, project: Project, options: WriteOptions) -> FilePlan:
     plan = FilePlan(source, project, functions_in(source))
     if source.language == "python":
         python_tree(source)  # refuses now a file whose edit we could not prove later
+    project.hierarchy.learn(source.path, plan.functions)
     for function in plan.functions:
         if function.doc is None:
             wanted = options.everything or needs_comment(function, project.hierarchy)

@@ -10,6 +10,7 @@ from codegloss.source.words import split_words
 
 _NO_VALUE = re.compile(r"(?:\w+\.)?(?:None|NoReturn|Never|void)?")
 _ITERATOR = re.compile(r"(?:[\w.]+\.)?(?:Async)?(?:Generator|Iterator|Iterable)\[(.*)\]")
+_RECEIVERS = {"self", "cls"}  # a function may take one outside a class
 _ALIKE = 0.7  # the share of two names that must match for one to pass as a respelling of the other
 _TYPO = 0.85
 
@@ -34,7 +35,8 @@ def items_of(function: Function) -> list[Item]:
     items = parameters_of(function)
     if function.yields:
         iterator = _ITERATOR.fullmatch(function.return_type.strip("\"'"))
-        items.append(Item("yields", type=_first_argument(iterator[1]) if iterator else function.return_type))
+        yielded, _, returned, *_ = [*(_type_arguments(iterator[1]) if iterator else [function.return_type]), "", ""]
+        items += [Item("returns", type=returned)] * function.returns + [Item("yields", type=yielded)]
     elif gives_value(function):
         items.append(Item("returns", type=function.return_type))
     return items + [Item("raises", name) for name in function.raises]
@@ -73,8 +75,8 @@ def drift_of(function: Function, doc: Doc) -> Drift:
     types = {field.name: field.text for field in doc.types}
     entries = [entry._replace(type=entry.type or types.get(entry.name, "")) for entry in doc.of_kind("param")]
     parameters = parameters_of(function)
-    taken, listed = {bare(item.name) for item in parameters} | {"self", "cls"}, {bare(entry.name) for entry in entries}
-    missing = [item for item in parameters if bare(item.name) not in listed]
+    taken, listed = {bare(item.name) for item in parameters} | _RECEIVERS, {bare(entry.name) for entry in entries}
+    missing = [item for item in parameters if bare(item.name) not in listed | _RECEIVERS]
     extra = [entry for entry in entries if bare(entry.name) not in taken]
     renamed = _renames(function, entries, missing, extra) if missing and extra else []
     for entry, item in renamed:
@@ -140,10 +142,12 @@ def _in_same_place(function: Function, entries: list[Entry], entry: Entry, item:
     )
 
 
-def _first_argument(arguments: str) -> str:
-    depth = 0
-    for at, char in enumerate(arguments):
+def _type_arguments(listed: str) -> list[str]:
+    arguments, depth = [""], 0
+    for char in listed:
         depth += (char in "[(") - (char in "])")
         if char == "," and not depth:
-            return arguments[:at].strip()
-    return arguments.strip()
+            arguments.append("")
+        else:
+            arguments[-1] += char
+    return [argument.strip() for argument in arguments]

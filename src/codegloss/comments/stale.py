@@ -30,6 +30,8 @@ _EVERYDAY = frozenset((*dir(builtins), *keyword.kwlist, "self", "null", "true", 
 def stale_findings(
     source: Source, judged: Sequence[Function], functions: Sequence[Function], history: History
 ) -> Iterator[Finding]:
+    if not judged or not history.knows(source):
+        return
     suspects = {function: names for function in judged if (names := _absent_names(function))}
     versions = history.versions(source) if suspects else []
     in_file = set(_WORD.findall(_COMMENT.sub(" ", source.text))) if versions else set()

@@ -13,8 +13,7 @@ from codegloss.comments.signature import bare
 from codegloss.source.function import Function
 from codegloss.source.words import content_words
 
-NAME_WEIGHT = 2.0  # a word of the function's name says more than one in its body
-MIN_LEAD = 0.05
+MIN_DOUBT = -0.3  # lets about one sound comment in five through
 RIVALS = 2
 
 _stems = Stemmer.Stemmer("english").stemWords
@@ -23,38 +22,43 @@ _stems = Stemmer.Stemmer("english").stemWords
 class Suspect(NamedTuple):
     function: Function
     sentence: str
-    fit: float  # the share of the comment's words that its own code has, from 0 to 1
-    rivals: list[tuple[Function, float]]  # functions of the same file, with their fit, best first
+    doubt: float  # log-odds, from words alone, that the comment is another function's rather than its own
+    rivals: list[Function]  # of the same file, likeliest first
 
 
-class _Words(NamedTuple):
+class _Code(NamedTuple):
     name: set[str]
-    code: set[str]
+    signature: set[str]
+    whole: set[str]
+    parameters: set[str]
+
+
+class _Comment(NamedTuple):
+    summary: dict[str, float]  # each stem with its rarity in the file
+    rest: dict[str, float]
+    parameters: set[str]
 
 
 def suspects_in(judged: Sequence[Function], functions: Sequence[Function]) -> Iterator[Suspect]:
-    """Yield the judged functions whose comment better fits another of the file's `functions`, or fits none."""
-    if not judged:
-        return
-    words = [_Words(_stem_set(each.short_name), _stem_set(f"{each.name} {each.code}")) for each in functions]
-    counts = Counter(word for each in words for word in each.code)
-    by_offset = {function.offset: each for function, each in zip(functions, words, strict=True)}
+    """Yield the judged functions whose comment might as well belong to another of the file's `functions`."""
+    codes = {function.offset: _code_words(function) for function in functions} if judged else {}
+    counts = Counter(word for code in codes.values() for word in code.whole)
     for function in judged:
         sentence = summary_of(function.doc or "", function.language)
-        if len(content_words(sentence)) < 2:
+        others = [other for other in functions if not _related(function, other)]
+        if len(content_words(sentence)) < 2 or not others:
             continue
-        listed = parse_doc(function.doc or "", function.language).of_kind("param")
-        told = _stem_set(" ".join([sentence, *(bare(entry.name) for entry in listed)]))
-        weights = {word: math.log(1 + len(functions) / counts[word]) for word in told if word in counts}
-        fit = _fit(weights, by_offset[function.offset])
-        others = [
-            (other, _fit(weights, theirs))
-            for other, theirs in zip(functions, words, strict=True)
-            if not _related(function, other)
-        ]
-        rivals = sorted(others, key=lambda pair: -pair[1])[:RIVALS]
-        if rivals and (not fit or rivals[0][1] >= fit + MIN_LEAD):
-            yield Suspect(function, sentence, fit, rivals)
+        rarity = {word: math.log((len(codes) + 1) / (counts[word] + 0.5)) for word in _stem_set(function.doc or "")}
+        opening = _stem_set(sentence)
+        comment = _Comment(
+            {word: weight for word, weight in rarity.items() if word in opening},
+            {word: weight for word, weight in rarity.items() if word not in opening},
+            {bare(entry.name) for entry in parse_doc(function.doc or "", function.language).of_kind("param")},
+        )
+        fits = {other.offset: _fit(comment, codes[other.offset]) for other in others}
+        doubt = _log_mean_exp(list(fits.values())) - _fit(comment, codes[function.offset])
+        if doubt >= MIN_DOUBT:
+            yield Suspect(function, sentence, doubt, sorted(others, key=lambda other: -fits[other.offset])[:RIVALS])
 
 
 def _related(function: Function, other: Function) -> bool:
@@ -63,11 +67,34 @@ def _related(function: Function, other: Function) -> bool:
     return inside or function.short_name == other.short_name
 
 
-def _fit(weights: dict[str, float], words: _Words) -> float:
-    shared = sum(
-        weight * (NAME_WEIGHT if word in words.name else word in words.code) for word, weight in weights.items()
+def _fit(comment: _Comment, code: _Code) -> float:
+    """Score how well some code matches a comment. The weights make a softmax over a file pick the comment's owner."""
+
+    def shared(weights: dict[str, float], words: set[str]) -> float:
+        return sum(weights[word] for word in weights.keys() & words)
+
+    size = math.log(5 + len(code.whole))  # long code shares words by chance
+    return (
+        2.6 * len(comment.summary.keys() & code.name) / max(len(code.name), 1)
+        + 0.55 * shared(comment.summary, code.signature)
+        + 1.5 * shared(comment.summary, code.whole) / size
+        + 3.6 * shared(comment.rest, code.whole) / size / math.sqrt(1 + len(comment.rest))
+        + 11 * len(comment.parameters & code.parameters) / max(len(comment.parameters | code.parameters), 1)
     )
-    return shared / (NAME_WEIGHT * sum(weights.values())) if shared else 0.0
+
+
+def _log_mean_exp(values: list[float]) -> float:
+    top = max(values)
+    return top + math.log(sum(math.exp(value - top) for value in values) / len(values))
+
+
+def _code_words(function: Function) -> _Code:
+    return _Code(
+        _stem_set(function.short_name),
+        _stem_set(f"{function.name} {function.signature}"),
+        _stem_set(f"{function.name} {function.code}"),
+        {bare(parameter.name) for parameter in function.parameters},
+    )
 
 
 def _stem_set(text: str) -> set[str]:
