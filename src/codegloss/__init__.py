@@ -1,0 +1,33 @@
+"""Say what each Python or Java function does, and show the code behind each word."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from codegloss.api.evaluate import evaluate as evaluate
+    from codegloss.api.predict import predict as predict
+    from codegloss.api.records import Focus as Focus
+    from codegloss.api.records import Summary as Summary
+    from codegloss.api.summarize import summarize as summarize
+    from codegloss.api.summarize import summarize_text as summarize_text
+    from codegloss.errors import CodeglossError as CodeglossError
+    from codegloss.errors import FileError as FileError
+
+# Each name is imported on first use, so that the command line starts quickly.
+_MODULES = {
+    "CodeglossError": "errors",
+    "FileError": "errors",
+    "Focus": "api.records",
+    "Summary": "api.records",
+    "evaluate": "api.evaluate",
+    "predict": "api.predict",
+    "summarize": "api.summarize",
+    "summarize_text": "api.summarize",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'codegloss' has no attribute {name!r}")
+    return getattr(import_module(f"codegloss.{_MODULES[name]}"), name)

@@ -14,6 +14,9 @@ class Position(NamedTuple):
     column: int  # characters, from 0
 
 
+_TOP = Position(1, 0)
+
+
 class Parameter(NamedTuple):
     name: str  # with its stars in Python: `*args`
     annotation: str = ""
@@ -37,7 +40,7 @@ class Function:
     name: str  # qualified: Class.method
     line: int  # of the name
     code: str  # from the first decorator to the end; doc comments are blanked, so offsets match the file's
-    start: Position = Position(1, 0)  # of `code` in the file
+    start: Position = _TOP  # of `code` in the file
     offset: int = 0  # likewise
     kind: str = "function"  # or method, constructor, element (of an annotation)
     signature: str = ""  # on one line, without decorators or modifiers
@@ -63,6 +66,18 @@ class Function:
     @property
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
+
+    def described_parts(self) -> list[tuple[str, str]]:
+        """Return the kind and name of each thing that a full doc comment describes."""
+        result = [("yields", "")] if self.yields else [("returns", "")] if self.returns else []
+        parameters = [("param", parameter.name) for parameter in self.parameters]
+        return [*parameters, *result, *(("raises", name) for name in self.raises)]
+
+    def same_as(self, other: "Function") -> bool:
+        """Tell whether `other` is this function, another version of it, or a copy."""
+        return self.name == other.name and (
+            (self.path, self.signature) == (other.path, other.signature) or self.code.split() == other.code.split()
+        )
 
     def position(self, offset: int) -> Position:
         """Return where an offset into `code` lies in the file."""

@@ -153,10 +153,10 @@ class _Reader:
                 return f"{first.strip()}\n{textwrap.dedent(rest)}".strip(), span_of(node)
             if text.startswith("///") and not text.startswith("////"):
                 start, end = span_of(node)
-                while (node := node.prev_sibling) and self.parsed[node].startswith("///"):
-                    if self.parsed.text.count("\n", node.end_byte, start) != 1:
+                while (above := node.prev_sibling) and self.parsed[above].startswith("///"):
+                    if self.parsed.text.count("\n", above.end_byte, start) != 1:
                         break
-                    start = node.start_byte
+                    node, start = above, above.start_byte
                 lines = re.sub(r"(?m)^[ \t]*///", "", self.parsed.text[start:end])
                 return textwrap.dedent(lines).strip(), Span(start, end)
             node = node.prev_sibling

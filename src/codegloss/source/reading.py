@@ -22,12 +22,11 @@ class Source:
 
 def read_source(path: str | Path) -> Source:
     """Read a Python or Java file."""
-    language = language_of(path)
-    if language is None:
-        raise FileError(path, "not a Python or Java file")
     try:
         if not stat.S_ISREG(Path(path).stat().st_mode):
             raise FileError(path, "not a regular file")
+        if not (language := language_of(path)):
+            raise FileError(path, "not a Python or Java file")
         with Path(path).open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:

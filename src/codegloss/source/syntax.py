@@ -23,7 +23,8 @@ def span_of(node: Node) -> Span:
 
 def blank(text: str, spans: Iterable[Span]) -> str:
     """Replace the spans by spaces, so that everything else keeps its place."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end in sorted(spans):
         if end > done:
             start = max(start, done)

@@ -29,24 +29,20 @@ HEAD_BYTES = 1500
 _Rules = tuple[tuple[Path, GitIgnoreSpec], ...]  # each with the folder that it speaks for, outermost first
 
 
-def source_files(
-    paths: Iterable[str | Path],
-    exclude: Sequence[str] = (),
-    on_error: OnError = fail,
-    visited: list[Path] | None = None,
-) -> Iterator[Path]:
-    """Yield each file named, and the source files under each folder named, once.
-
-    `visited` collects everything else whose change could alter the answer.
-    """
+def source_files(paths: Iterable[str | Path], exclude: Sequence[str] = (), on_error: OnError = fail) -> Iterator[Path]:
+    """Yield each file named, and the source files under each folder named, once."""
     seen: set[Path] = set()
-    walker = _Walker(exclude, on_error, [] if visited is None else visited)
+    walker = _Walker(exclude, on_error)
     for path in map(Path, paths):
         found = walker.under(path) if os.path.isdir(path) else iter([path])  # noqa: PTH112 (never raises)
+        empty = True
         for file in found:
+            empty = False
             if (real := Path(os.path.realpath(file))) not in seen:
                 seen.add(real)
                 yield file
+        if empty:
+            on_error(FileError(path, "no Python or Java files here, or all are ignored"))
 
 
 def is_foreign_folder(name: str) -> bool:
@@ -59,12 +55,12 @@ def is_generated(head: bytes) -> bool:
 
 
 class _Walker:
-    def __init__(self, exclude: Sequence[str], on_error: OnError, visited: list[Path]) -> None:
+    def __init__(self, exclude: Sequence[str], on_error: OnError) -> None:
         try:
             self.exclude = GitIgnoreSpec.from_lines(exclude)
         except ValueError as error:
             raise CodeglossError(f"--exclude: {error}") from error
-        self.on_error, self.visited = on_error, visited
+        self.on_error = on_error
 
     def under(self, top: Path) -> Iterator[Path]:
         """Walk a folder in name order. Links to folders are not followed, so loops cannot form."""
@@ -73,7 +69,6 @@ class _Walker:
         bases = {real, project_root(real) or real, Path.cwd()}  # an --exclude glob may start from any of these
         while stack:
             shown, folder, rules = stack.pop()
-            self.visited.append(folder)
             try:
                 entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
             except OSError as error:
@@ -104,7 +99,6 @@ class _Walker:
 
     def _rules_of(self, folder: Path) -> _Rules:
         file = folder / ".gitignore"
-        self.visited.append(file)
         try:
             lines = file.read_text("utf-8-sig", errors="replace").splitlines()
         except OSError:
@@ -129,12 +123,9 @@ class _Walker:
             if not path.is_file():
                 return not path.is_dir()  # reading it will name the cause
             with path.open("rb") as file:
-                generated = is_generated(file.read(HEAD_BYTES))
+                return not is_generated(file.read(HEAD_BYTES))
         except OSError:
             return True
-        if generated:
-            self.visited.append(path)
-        return not generated
 
 
 def _is_pattern(line: str) -> bool:

@@ -1,0 +1,3 @@
+from codegloss.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""`codegloss predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from codegloss.cli import options
+from codegloss.cli.output import print_json, progress
+
+_FIELDS = ("summary", "draft", "confidence", "prompt_tokens", "draft_tokens")
+
+
+def predict(
+    data: Annotated[Path, Argument(help="A CodeSearchNet .jsonl or .jsonl.gz file.", readable=False)],
+    language: options.Language = "",
+    format: options.Format = None,
+    model: options.Model = None,
+    interpreter: options.Interpreter = None,
+    revision: options.Revision = None,
+    context: options.Context = None,
+    cache: options.Cache = None,
+    threads: options.Threads = None,
+) -> None:
+    """Summarize a data set: one JSON line for each row, in order.
+
+    With --context, the other rows of the same repo are a row's project.
+    """
+    from codegloss.api.predict import prediction_settings, predictions, read_entries
+    from codegloss.api.session import Session
+    from codegloss.reports.terminal import SummaryTable
+
+    settings = prediction_settings(
+        model=model, interpreter=interpreter, revision=revision, context=context, cache=cache, threads=threads
+    )
+    entries, table = read_entries(data, language), SummaryTable()
+    with progress("Predicting", len(entries)) as advance:
+        for summary in predictions(Session(settings), entries):
+            if format == "table":
+                print(table.rows(summary), flush=True)
+            else:
+                print_json({name: getattr(summary, name) for name in _FIELDS})
+            advance()

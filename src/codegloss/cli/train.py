@@ -1,0 +1,63 @@
+"""`codegloss train`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codegloss.cli import options
+from codegloss.errors import CodeglossError
+from codegloss.settings import available_cores
+
+
+def train(
+    out: Annotated[Path, Option("--out", metavar="FOLDER", help="The model folder to write, for --model.")],
+    corpus: Annotated[Path | None, Argument(help="A folder from `codegloss corpus`.")] = None,
+    on: Annotated[
+        Path | None, Option(metavar="PATH", help="Adapt the model to this project's comments instead.")
+    ] = None,
+    model: Annotated[str, Option(metavar="NAME|FOLDER", help="The model to go on from.")] = "default",
+    fresh: Annotated[bool, Option("--fresh", help="Start a new adapter on that model's base.")] = False,
+    examples: Annotated[int | None, Option(min=1, help="For stage 1, or with --on in all.")] = None,
+    stage2_examples: Annotated[int | None, Option(min=1, help="By default a tenth as many.")] = None,
+    validation_examples: Annotated[int | None, Option(min=2, help="Held-out functions to score.")] = None,
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="End stage 1, or --on's training, within this time.")
+    ] = None,
+    learning_rate: Annotated[float | None, Option(min=0, help="At its peak.")] = None,
+    rank: Annotated[int, Option(min=1, help="Of a new adapter.")] = 16,
+    seed: int = 0,
+    exclude: options.Exclude = None,
+    threads: options.Threads = None,
+) -> None:
+    """Train the summarizer on a corpus, or adapt it to your own code.
+
+    After an interruption, the same command goes on where it stopped.
+    """
+    if (corpus is None) == (on is None):
+        raise CodeglossError("name either a corpus or --on PATH")
+    try:
+        from codegloss.training.runs import adapt_to_project, train_on_corpus
+    except ModuleNotFoundError as error:
+        raise CodeglossError(f"training needs {error.name}: install codegloss with its `train` extra") from error
+    from dataclasses import replace
+
+    from codegloss.runtime.folders import ModelFolder
+    from codegloss.training.recipe import ADAPTING, Recipe
+
+    folder, threads = ModelFolder.find(model), threads or available_cores()
+    given = {"validation_examples": validation_examples, "learning_rate": learning_rate, "rank": rank, "seed": seed}
+    if on:
+        given |= {"stage2_examples": examples, "stage2_minutes": minutes}
+    else:
+        tenth = examples and max(1, examples // 10)
+        given |= {"stage1_examples": examples, "stage2_examples": stage2_examples or tenth, "stage1_minutes": minutes}
+    recipe = replace(
+        ADAPTING if on else Recipe(), **{name: value for name, value in given.items() if value is not None}
+    )  # type: ignore[arg-type]
+    if on:
+        report = adapt_to_project(on, exclude or [], folder, recipe, out, threads)
+    else:
+        report = train_on_corpus(corpus or Path(), folder, fresh, recipe, out, threads)
+    print(json.dumps(report, indent=1))

@@ -1,0 +1,108 @@
+"""The user's cache. All of it is disposable: what is damaged or out of date is built again."""
+
+import hashlib
+import os
+import sqlite3
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+from codegloss.errors import CodeglossError
+
+T = TypeVar("T")
+_CHECKSUM_BYTES = 8
+
+
+def cache_folder(*parts: str) -> Path:
+    """Return a folder in the cache, made if need be."""
+    folder = Path(os.environ.get("CODEGLOSS_CACHE") or user_cache_path("codegloss"), *parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CodeglossError(f"{folder}: {error.strerror}; set CODEGLOSS_CACHE to a writable folder") from error
+    return folder
+
+
+def digest(*parts: object) -> str:
+    """Return a short, stable hash of plain values."""
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Return what changes whenever a file does; nothing if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+@cache
+def code_version() -> str:
+    """Return a hash of the code that cached results come from, so that no release serves another's."""
+    package = Path(__file__).parent
+    layers = ("source", "comments", "retrieval", "runtime", "summaries")
+    files = sorted(file for layer in layers for file in (package / layer).glob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+class Store:
+    """Bytes by key, shared safely between threads and processes. It forgets rather than fails."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    def get(self, key: str) -> bytes | None:
+        row = self._attempt(lambda db: db.execute("SELECT value FROM entries WHERE key = ?", (key,)).fetchone())
+        if not row or not isinstance(row[0], bytes):
+            return None
+        value = row[0][_CHECKSUM_BYTES:]
+        return value if row[0][:_CHECKSUM_BYTES] == _checksum(value) else None
+
+    def put(self, key: str, value: bytes) -> None:
+        self._attempt(lambda db: db.execute("REPLACE INTO entries VALUES (?, ?)", (key, _checksum(value) + value)))
+
+    def _attempt(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+        with self._lock:
+            for _ in range(2):
+                try:
+                    self._connection = self._connection or self._connect()
+                    return action(self._connection)
+                except (sqlite3.OperationalError, CodeglossError):  # locked, full or read-only
+                    return None
+                except sqlite3.DatabaseError:
+                    self._discard()
+        return None
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._file(), timeout=30, isolation_level=None, check_same_thread=False)
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB)"
+        )
+        return db
+
+    def _discard(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            self._file(suffix).unlink(missing_ok=True)
+
+    def _file(self, suffix: str = "") -> Path:
+        return cache_folder() / f"{self._name}.sqlite{suffix}"
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    __del__ = close
+
+
+def _checksum(value: bytes) -> bytes:
+    return hashlib.blake2b(value, digest_size=_CHECKSUM_BYTES).digest()

@@ -1,0 +1,44 @@
+"""The black-box interpreter, ICSER's Algorithm 1: an expression is a focus if deleting it loses a word of the draft."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from codegloss.source.excerpt import squeeze
+from codegloss.source.function import Span
+from codegloss.source.parsing import expression_spans
+from codegloss.source.syntax import blank
+from codegloss.summaries.protocol import Evidence, Sentence, Subject, Summarizer
+from codegloss.summaries.sentences import meaningful_words
+
+
+def by_plain_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[list[Evidence]]:
+    """The algorithm as the paper gives it. It is the oracle for `by_deletion`."""
+    variants = [mutants(draft.subject) for draft in drafts]
+    answers = iter(model.draft([mutant for each in variants for mutant in each.values()]))
+    return [
+        _evidence(draft, {span: next(answers).text for span in each})
+        for draft, each in zip(drafts, variants, strict=True)
+    ]
+
+
+def by_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[list[Evidence]]:
+    """The same focuses, sooner: each distinct mutant runs once, and the model may take its own short cuts."""
+    evidence = []
+    for draft in drafts:
+        variants = mutants(draft.subject)
+        distinct = {squeeze(mutant.code): mutant for mutant in variants.values()}
+        answers = dict(zip(distinct, model.redraft(draft, list(distinct.values())), strict=True))
+        evidence.append(_evidence(draft, {span: answers[squeeze(mutant.code)] for span, mutant in variants.items()}))
+    return evidence
+
+
+def mutants(subject: Subject) -> dict[Span, Subject]:
+    """Return the subject without each of its expressions in turn, but for those that the model does not see anyway."""
+    shown = (span for span in expression_spans(subject.function) if subject.code[span.start : span.end].strip(" \t\n…"))
+    return {span: replace(subject, code=blank(subject.code, [span])) for span in shown}
+
+
+def _evidence(draft: Sentence, answers: dict[Span, str]) -> list[Evidence]:
+    wanted = meaningful_words(draft.text)
+    lost = ((span, wanted.keys() - meaningful_words(answer).keys()) for span, answer in answers.items())
+    return [Evidence(tuple(word for word in wanted if word in words), span) for span, words in lost if words]

@@ -1,0 +1,57 @@
+"""Choose the attention heads whose focuses agree best with those of deletion."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from codegloss.runtime.engine import Head
+from codegloss.runtime.shape import Shape
+from codegloss.source.function import Span
+from codegloss.summaries.adapted import AdaptedModel
+from codegloss.summaries.deletion import by_plain_deletion
+from codegloss.summaries.protocol import Evidence, Subject
+
+MOST_HEADS = 8
+
+
+def choose_heads(model: AdaptedModel, shape: Shape, subjects: Sequence[Subject]) -> tuple[list[Head], dict[str, float]]:
+    """Add heads one at a time. Return them, and how often they and the mean of all heads agree with deletion."""
+    heads = list(product(range(shape.layers), range(shape.heads)))
+    evidence = by_plain_deletion(model, model.draft(subjects))
+    cases = []  # for each word that deletion explains: [heads, tokens] of attention, and which tokens are right
+    for (_, _, words, spans, weights), found in zip(model.attend(subjects, heads), evidence, strict=True):
+        for word, attention in zip(words, weights, strict=True):
+            focuses = _innermost(found, word)
+            right = np.array([any(start <= token.start < end for start, end in focuses) for token in spans])
+            if right.any() and not right.all():
+                cases.append((attention, right))
+    if not cases:
+        return heads[-MOST_HEADS:], {}
+
+    chosen: list[int] = []
+    best = 0.0
+    for _ in range(MOST_HEADS):
+        scores = np.mean([right[(weights + weights[chosen].sum(0)).argmax(-1)] for weights, right in cases], axis=0)
+        scores[chosen] = 0
+        if chosen and scores.max() <= best:
+            break
+        chosen.append(int(scores.argmax()))
+        best = float(scores.max())
+    agreement = {
+        "words": len(cases),
+        "chosen heads": best,
+        "all heads": float(np.mean([right[weights.sum(0).argmax()] for weights, right in cases])),
+        "a random token": float(np.mean([right.mean() for _, right in cases])),
+    }
+    return [heads[index] for index in chosen], agreement
+
+
+def _innermost(evidence: Sequence[Evidence], word: str) -> list[Span]:
+    """Whatever holds a focus is usually one too, and would agree with nearly any token."""
+    spans = [each.span for each in evidence if word in each.words]
+    return [
+        span
+        for span in spans
+        if not any(other != span and span.start <= other.start < other.end <= span.end for other in spans)
+    ]

@@ -1,0 +1,163 @@
+"""Train an adapter: stage 1, the choice of heads, stage 2, validation. A finished step is never done again."""
+
+import json
+import logging
+import pickle
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+
+from codegloss.evaluation.statistics import bootstrap, paired
+from codegloss.runtime.folders import Card, ModelFolder
+from codegloss.runtime.prepare import prepared
+from codegloss.runtime.shape import Shape
+from codegloss.summaries.adapted import AdaptedModel
+from codegloss.summaries.attention import by_attention
+from codegloss.summaries.local import LocalModel
+from codegloss.summaries.method import Outcome, TwoStages
+from codegloss.summaries.prompt import Prompts
+from codegloss.training.examples import Example, Lesson
+from codegloss.training.heads import choose_heads
+from codegloss.training.loop import Schedule, fit
+from codegloss.training.material import Material
+from codegloss.training.network import DEVICE, load_trainable, save_adapter
+from codegloss.training.recipe import Recipe
+from codegloss.training.torch_model import TorchModel
+from codegloss.training.validation import bleu_of, calibrate, chunks, outcomes_of, plain_revisions
+
+T = TypeVar("T")
+STAGE2_RATE = 0.3  # of the peak; stage 1 falls to it, and stage 2 from it to zero
+_log = logging.getLogger("codegloss")
+
+
+class Run:
+    """A run that keeps its progress in `work`."""
+
+    def __init__(self, base: Path, card: Card, recipe: Recipe, work: Path, threads: int) -> None:
+        self.base, self.card, self.recipe, self.work, self.threads = base, card, recipe, work, threads
+        self.prompts = Prompts(base / "tokenizer.json")
+        work.mkdir(parents=True, exist_ok=True)
+        torch.set_num_threads(threads)
+
+    def once(self, name: str, compute: Callable[[], T]) -> T:
+        """Compute a step's result, or read it back from an interrupted run."""
+        file = self.work / f"{name}.pickle"
+        if file.exists():
+            stored: T = pickle.loads(file.read_bytes())
+            return stored
+        _log.info("Step: %s.", name)
+        result = compute()
+        file.with_suffix(".partial").write_bytes(pickle.dumps(result))
+        file.with_suffix(".partial").replace(file)
+        return result
+
+    def train(self, material: Material, start: Path | None, out: Path) -> dict[str, Any]:
+        """Run both stages, from an adapter or from the bare base, and write a model folder with its report."""
+        recipe, first = self.recipe, self.work / "stage1"
+        schedule = Schedule(
+            recipe.learning_rate, STAGE2_RATE * recipe.learning_rate, recipe.batch_tokens, recipe.stage1_minutes
+        )
+        seen = self.once("stage 1", lambda: self._fit(start, material.stage1, material, schedule, first))
+        with self._model(first) as model:
+            short = [
+                lesson.job.subject for lesson in material.bare_validation if len(lesson.job.subject.code.split()) < 45
+            ]
+            sample = short[: max(2, len(material.validation) // 15)]
+            heads, agreement = self.once("heads", lambda: choose_heads(model, Shape.of(self.base), sample))
+            model.card = self.card = replace(self.card, heads=heads)
+            views = {"with context": material.validation, "without comments": material.bare_validation}
+            drafts = self.once("drafts", lambda: [outcomes_of(model, each, revise=False) for each in views.values()])
+            examples = self.once("focuses", lambda: self._with_hints(model, material.stage2))
+        revised = self._stage2(first, examples, material, out)
+        report = {"stage 1 examples": seen, "stage 2 examples": revised, "agreement with deletion": agreement}
+        with self._model(out) as model:
+            finals = self.once("validation", lambda: [outcomes_of(model, lessons) for lessons in views.values()])
+            for (view, lessons), before, after in zip(views.items(), drafts, finals, strict=True):
+                report[view] = _arms(model, before, after, lessons)
+        everything = [*material.validation, *material.bare_validation]
+        replace(self.card, confidence=calibrate([each for view in finals for each in view], everything)).save(out)
+        return _saved(report, out)
+
+    def adapt(self, material: Material, start: Path, out: Path) -> dict[str, Any]:
+        """Teach a finished model one project's ways. Stage 2's examples hold every task, so they are enough."""
+        with self._model(start, temporary=False) as model:
+            before = self.once("scores before", lambda: _final_bleu(model, material.validation))
+            examples = self.once("focuses", lambda: self._with_hints(model, material.stage2))
+        seen = self._stage2(start, examples, material, out)
+        with self._model(out, temporary=False) as model:
+            after = _final_bleu(model, material.validation)
+        scores = {"before": bootstrap(before), "after": bootstrap(after), "gain": paired(after, before)}
+        return _saved({"examples": seen, "held-out functions": len(after), "smoothed BLEU": _plain(scores)}, out)
+
+    def _stage2(self, start: Path, examples: Sequence[Example], material: Material, out: Path) -> int:
+        recipe = self.recipe
+        schedule = Schedule(STAGE2_RATE * recipe.learning_rate, 0, recipe.batch_tokens, recipe.stage2_minutes)
+        return self.once("stage 2", lambda: self._fit(start, examples, material, schedule, out))
+
+    def _fit(
+        self, start: Path | None, examples: Sequence[Example], material: Material, schedule: Schedule, out: Path
+    ) -> int:
+        torch.manual_seed(self.recipe.seed)
+        model = load_trainable(self.base, start, self.recipe.rank)
+        most = 400 if DEVICE.type == "cuda" else 24
+        held_out = [
+            each.example(self.prompts) for each in (*material.validation[:most], *material.bare_validation[:most])
+        ]
+        seen = fit(model, examples, held_out, schedule, self.work / f"{out.name}.pt")
+        save_adapter(model, out)
+        self.card.save(out)
+        return seen
+
+    def _with_hints(self, model: AdaptedModel, lessons: Sequence[Lesson]) -> list[Example]:
+        """Give each lesson the focuses of the model's own draft. The reference plays no part in them."""
+        method, examples = TwoStages(model, by_attention), []
+        for chunk in chunks(lessons, model):
+            jobs = [lesson.job for lesson in chunk]
+            hints = method.hints(jobs, by_attention(model, model.draft([job.subject for job in jobs])))
+            examples += [lesson.example(self.prompts, hint) for lesson, hint in zip(chunk, hints, strict=True)]
+        return examples
+
+    @contextmanager
+    def _model(self, adapter: Path, temporary: bool = True) -> Iterator[AdaptedModel]:
+        """Run an adapter on the fastest engine at hand."""
+        folder = ModelFolder(adapter, self.card, self.base)
+        if DEVICE.type == "cuda":
+            yield TorchModel(folder)
+            return
+        yield LocalModel(folder, self.threads)
+        if temporary:
+            shutil.rmtree(prepared(folder), ignore_errors=True)
+
+
+def _final_bleu(model: AdaptedModel, lessons: Sequence[Lesson]) -> list[float]:
+    return bleu_of([outcome.final for outcome in outcomes_of(model, lessons)], lessons)
+
+
+def _arms(
+    model: AdaptedModel, stage1: Sequence[Outcome], stage2: Sequence[Outcome], lessons: Sequence[Lesson]
+) -> dict[str, Any]:
+    arms = {
+        "draft": [outcome.draft for outcome in stage1],
+        "extra training": [outcome.draft for outcome in stage2],
+        "focuses": plain_revisions(model, stage2),
+        "focuses and lookups": [outcome.final for outcome in stage2],
+    }
+    scores = {arm: bleu_of(sentences, lessons) for arm, sentences in arms.items()}
+    return {
+        arm: _plain({"smoothed BLEU": bootstrap(bleu), "over extra training": paired(bleu, scores["extra training"])})
+        for arm, bleu in scores.items()
+    }
+
+
+def _plain(estimates: dict[str, Any]) -> dict[str, dict[str, float]]:
+    return {name: {key: round(value, 4) for key, value in each._asdict().items()} for name, each in estimates.items()}
+
+
+def _saved(report: dict[str, Any], out: Path) -> dict[str, Any]:
+    (out / "report.json").write_text(json.dumps(report, indent=1) + "\n")
+    return report

@@ -1,0 +1,52 @@
+"""Score a model on held-out functions, and calibrate its confidence there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from codegloss.evaluation.metrics import smoothed_bleu
+from codegloss.summaries.attention import by_attention
+from codegloss.summaries.confidence import AGREEMENT, overlap, signals
+from codegloss.summaries.method import Outcome, TwoStages
+from codegloss.summaries.protocol import Hints, Sentence, Summarizer
+from codegloss.summaries.sentences import finish
+from codegloss.training.examples import Lesson
+
+
+def chunks(lessons: Sequence[Lesson], model: Summarizer) -> list[Sequence[Lesson]]:
+    return [lessons[start : start + model.batch_size] for start in range(0, len(lessons), model.batch_size)]
+
+
+def outcomes_of(model: Summarizer, lessons: Sequence[Lesson], revise: bool = True) -> list[Outcome]:
+    method = TwoStages(model, by_attention if revise else None)
+    return [outcome for chunk in chunks(lessons, model) for outcome in method([lesson.job for lesson in chunk])]
+
+
+def plain_revisions(model: Summarizer, outcomes: Sequence[Outcome]) -> list[Sentence]:
+    """Return the paper's revision, from the focuses alone. It differs only where calls were looked up."""
+    differing = {
+        index: Hints(each.hints.focus) for index, each in enumerate(outcomes) if each.hints and each.hints.lookups
+    }
+    revised = model.revise([outcomes[index].draft for index in differing], list(differing.values()))
+    replaced = dict(zip(differing, revised, strict=True))
+    return [replaced.get(index, outcome.final) for index, outcome in enumerate(outcomes)]
+
+
+def bleu_of(sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> list[float]:
+    texts = (finish(sentence.text, sentence.complete) for sentence in sentences)
+    return [smoothed_bleu(lesson.summary, text) for lesson, text in zip(lessons, texts, strict=True)]
+
+
+def calibrate(outcomes: Sequence[Outcome], lessons: Sequence[Lesson]) -> dict[str, float]:
+    """Fit a logistic regression from the signals to agreement with the author, by Newton's method."""
+    rows = [signals(outcome) for outcome in outcomes]
+    inputs = np.array([list(row.values()) for row in rows], float)
+    agrees = [
+        overlap(each.final.text, lesson.summary) >= AGREEMENT for each, lesson in zip(outcomes, lessons, strict=True)
+    ]
+    weights = np.zeros(inputs.shape[1])
+    for _ in range(25):
+        chance = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = (inputs.T * chance * (1 - chance)) @ inputs + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, inputs.T @ (chance - agrees) + weights)
+    return dict(zip(rows[0], weights.round(3).tolist(), strict=True))
