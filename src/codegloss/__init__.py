@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from codegloss.api.check import check as check
     from codegloss.api.evaluate import evaluate as evaluate
     from codegloss.api.predict import predict as predict
     from codegloss.api.records import Focus as Focus
     from codegloss.api.records import Summary as Summary
     from codegloss.api.summarize import summarize as summarize
     from codegloss.api.summarize import summarize_text as summarize_text
+    from codegloss.comments.findings import Finding as Finding
     from codegloss.errors import CodeglossError as CodeglossError
     from codegloss.errors import FileError as FileError
 
@@ -17,8 +19,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "CodeglossError": "errors",
     "FileError": "errors",
+    "Finding": "comments.findings",
     "Focus": "api.records",
     "Summary": "api.records",
+    "check": "api.check",
     "evaluate": "api.evaluate",
     "predict": "api.predict",
     "summarize": "api.summarize",

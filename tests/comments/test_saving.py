@@ -11,7 +11,6 @@ from comments.scripted import Scripted, commit, git, run_write
 
 from codegloss.comments.edits import Edit
 from codegloss.comments.ledger import LEDGER_FILE, Ledger
-from codegloss.comments.patch import unified_patch
 from codegloss.errors import FileError
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
@@ -113,7 +112,8 @@ def test_a_hundred_kills_leave_every_file_old_or_new(project):
         os.waitpid(child, 0)
         return time.perf_counter() - started
 
-    run_write(project)
+    files[0].write_text(OLD)
+    run_write(project)  # so that no child spends its time on imports
     whole, chance, interrupted = min(run(None) for _ in range(3)), random.Random(0), 0
     for _ in range(100):
         run(chance.uniform(0, whole))
@@ -131,7 +131,7 @@ def test_git_applies_the_patch(project, name, old):
     commit(project)
     (outcome,) = run_write(project, save=False)
     assert (project / name).read_bytes() == old and not (project / LEDGER_FILE).exists()
-    git(project, "apply", given=unified_patch(name, old, outcome.change.new))
+    git(project, "apply", given=outcome.change.patch())
     assert (project / name).read_bytes() == outcome.change.new
 
 

@@ -1,12 +1,12 @@
 """Find the doc comments that disagree with their code, and count the functions that have none."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
-from codegloss.api.commenter import OpenCommenter
+from codegloss.api.commenter import OpenCommenter, session_opener
 from codegloss.api.mismatch import mismatch_findings
 from codegloss.comments.findings import MISMATCH, Coverage, Finding, is_silenced
 from codegloss.comments.projects import Project, Projects
@@ -15,10 +15,27 @@ from codegloss.comments.selection import needs_comment
 from codegloss.comments.stale import stale_findings
 from codegloss.comments.suspects import suspects_in
 from codegloss.errors import CodeglossError, FileError, OnError, fail
+from codegloss.settings import Options, Settings
 from codegloss.source.function import Function
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import Source, read_source
 from codegloss.source.walk import source_files
+
+
+def check(
+    paths: str | Path | Sequence[str | Path],
+    *more: str | Path,
+    mismatch: bool = True,
+    since: str | None = None,
+    baseline: bool = True,
+    on_error: OnError = fail,
+    **options: Unpack[Options],
+) -> list[Finding]:
+    """Return the exact findings, then the mismatches. `on_error` gets each bad file; by default it raises."""
+    named = [*([paths] if isinstance(paths, str | Path) else paths), *more]
+    settings = Settings.load(named, **options)
+    checker = Checker(named, since=since, baseline=baseline, exclude=settings.exclude, on_error=on_error)
+    return [*checker.exact(), *(checker.mismatches(session_opener(settings, named)) if mismatch else ())]
 
 
 class _File(NamedTuple):
@@ -65,7 +82,11 @@ class Checker:
                 if self._stands(finding, by_place[finding.name, finding.line], file):
                     yield finding
 
-    def mismatches(self, open_model: OpenCommenter) -> Iterator[Finding]:
+    @property
+    def files(self) -> int:
+        return len(self._files)
+
+    def mismatches(self, open_model: OpenCommenter, advance: Callable[[], None] = lambda: None) -> Iterator[Finding]:
         """Yield the comments that seem to describe other code. The model is opened only if words raise a doubt."""
         model = None
         for file in self._files:
@@ -78,6 +99,7 @@ class Checker:
             if suspects:
                 model = model or open_model()
                 yield from mismatch_findings(suspects, model)
+            advance()
 
     def coverage(self) -> list[Coverage]:
         """Count, in each file, the functions that `write` would consider."""

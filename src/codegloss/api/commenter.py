@@ -1,8 +1,10 @@
 """What `write` and `check` ask of a model."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Protocol
 
+from codegloss.settings import Settings
 from codegloss.source.function import Function
 
 
@@ -26,3 +28,12 @@ class Commenter(Protocol):
 
 
 OpenCommenter = Callable[[], Commenter]  # called only once a model is needed
+
+
+def session_opener(settings: Settings, paths: Sequence[str | Path]) -> OpenCommenter:
+    def open_session() -> Commenter:
+        from codegloss.api.session import Session  # slow to import
+
+        return Session(settings, paths)
+
+    return open_session

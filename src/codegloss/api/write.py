@@ -1,22 +1,28 @@
 """Write doc comments: plan every file, get the words from the model, then prove and save file by file."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
 from codegloss.api.commenter import Described, OpenCommenter
 from codegloss.comments.change import Change, Proposal, change_of
 from codegloss.comments.jobs import FilePlan, Job, WriteOptions, plan_file
 from codegloss.comments.projects import Projects
 from codegloss.comments.prose import summary_of
+from codegloss.comments.signature import gives_value
 from codegloss.comments.wording import Wording, descriptions_of, summary_sentence
 from codegloss.errors import FileError, OnError, fail
 from codegloss.source.function import Function
 from codegloss.source.reading import read_source
 from codegloss.source.walk import source_files
 
-Review = Callable[[FilePlan, Proposal], Proposal | None]  # accepts, edits or (with None) skips
+
+class Reviewer(Protocol):
+    stopped: bool  # wants to see no more
+
+    def __call__(self, plan: FilePlan, proposal: Proposal) -> Proposal | None:
+        """Accept, edit or (with None) skip a proposal."""
 
 
 @dataclass
@@ -25,7 +31,7 @@ class Outcome:
 
     plan: FilePlan
     change: Change | None = None
-    done: list[Job] = field(default_factory=list)
+    done: list[Proposal] = field(default_factory=list)
     held_back: list[Function] = field(default_factory=list)  # for low confidence
 
 
@@ -47,7 +53,7 @@ def plan_writing(
 
 def certain_to_change(plans: Sequence[FilePlan], options: WriteOptions) -> bool:
     """Tell whether some file will change whatever the model says."""
-    takes_all = options.everything or options.min_confidence <= 0
+    takes_all = options.everything or options.min_confidence == 0
     return any(job.update or (takes_all and job.function.doc is None) for plan in plans for job in plan.jobs)
 
 
@@ -57,19 +63,23 @@ def write(
     open_model: OpenCommenter,
     *,
     save: bool = True,
-    review: Review = lambda _, proposal: proposal,
+    reviewer: Reviewer | None = None,
+    advance: Callable[[], None] = lambda: None,
     on_error: OnError = fail,
 ) -> Iterator[Outcome]:
     """Carry out the plans, yielding each file as soon as it is done."""
-    describe = _describer([job for plan in plans for job in plan.jobs], open_model)
+    described = _described(plans, open_model)
     for plan in plans:
         outcome, accepted = Outcome(plan), []
         for job in plan.jobs:
-            proposal = _proposal(plan, job, describe(job) if job.needs_model else None, options)
+            if reviewer and reviewer.stopped:
+                break
+            proposal = _proposal(plan, job, next(described) if job.needs_model else None, options)
             if proposal is None:
                 outcome.held_back.append(job.function)
-            elif reviewed := review(plan, proposal):
+            elif reviewed := reviewer(plan, proposal) if reviewer else proposal:
                 accepted.append(reviewed)
+            advance()
         try:
             change = change_of(plan, accepted, options) if accepted else None
             if change and save:
@@ -78,20 +88,26 @@ def write(
             on_error(error)
         else:
             if change and change.new != plan.source.raw:
-                outcome.change, outcome.done = change, [proposal.job for proposal in accepted]
+                outcome.change, outcome.done = change, accepted
         yield outcome
 
 
-def _describer(jobs: Sequence[Job], open_model: OpenCommenter) -> Callable[[Job], Described]:
-    """Serve the jobs, asked for in order, from two lazy streams: descriptions cost more than summaries alone."""
-    model = cache(open_model)
+def _described(plans: Sequence[FilePlan], open_model: OpenCommenter) -> Iterator[Described]:
+    """Yield the model's words for each job that needs them, in order. The model opens on the first request."""
+    jobs = [job for plan in plans for job in plan.jobs if job.needs_model]
+    functions = [_as_declared(job.function) for job in jobs]
+    yield from open_model().summaries(functions, sections=any(job.items for job in jobs))
 
-    @cache
-    def stream(sections: bool) -> Iterator[Described]:
-        functions = [job.function for job in jobs if job.needs_model and bool(job.items) == sections]
-        return iter(model().summaries(functions, sections=sections))
 
-    return lambda job: next(stream(bool(job.items)))
+def _as_declared(function: Function) -> Function:
+    """Have the model describe the result that a stub declares, though its body returns none."""
+    return replace(function, returns=gives_value(function))
+
+
+def _threshold(options: WriteOptions) -> float:
+    from codegloss.summaries.confidence import DEFAULT_MIN_CONFIDENCE  # slow to import, and moot without a model
+
+    return DEFAULT_MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
 
 
 def _proposal(plan: FilePlan, job: Job, described: Described | None, options: WriteOptions) -> Proposal | None:
@@ -99,7 +115,7 @@ def _proposal(plan: FilePlan, job: Job, described: Described | None, options: Wr
     if job.update or not described:
         existing = summary_of(function.doc or "", function.language)
         return Proposal(job, Wording("", descriptions_of(function, job.items, texts, existing)))
-    if described.confidence < options.min_confidence and not options.everything:
+    if not options.everything and described.confidence < _threshold(options):
         return None
     summary = summary_sentence(function, described.summary, plan.conventions(options).mood)
     return Proposal(job, Wording(summary, descriptions_of(function, job.items, texts, summary)))

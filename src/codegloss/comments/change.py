@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codegloss.comments.edits import Edit, apply_edits
 from codegloss.comments.jobs import FilePlan, Job, WriteOptions
 from codegloss.comments.ledger import Ledger
+from codegloss.comments.patch import unified_patch
 from codegloss.comments.place import comment_edit
 from codegloss.comments.proof import prove_same_program
 from codegloss.comments.replace import refuse_unreplaceable, replace_file
@@ -26,6 +27,16 @@ class Proposal(NamedTuple):
     wording: Wording
     edited: bool = False  # by a person, whose comment it then is
 
+    @property
+    def account(self) -> str:
+        """Say in a line what changes."""
+        update = self.job.update
+        if not update:
+            return self.wording.summary
+        renamed = [f"renamed `{entry.name}` to `{item.name}`" for entry, item in update.renamed]
+        added = [f"added `{item.name or item.kind}`" for item in update.added]
+        return ", ".join(renamed + added + [f"removed `{entry.name}`" for entry in update.extra])
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -34,6 +45,13 @@ class Change:
     ledger: Ledger
     ours: list[Function]  # as they are after the change
     replaced: list[Function]  # as they were before it
+
+    def patch(self) -> bytes:
+        """Name the file from the current folder or, if it lies outside that, from its project's root."""
+        path = Path(self.source.path).resolve()
+        bases = (Path.cwd(), self.ledger.root or path.parent)
+        name = next(path.relative_to(base) for base in bases if path.is_relative_to(base))
+        return unified_patch(name.as_posix(), self.source.raw, self.new)
 
     def save(self) -> None:
         """Record our comments first: a record without its comment is harmless, and the reverse is not."""
@@ -50,7 +68,7 @@ class Change:
 def edit_of(plan: FilePlan, proposal: Proposal, options: WriteOptions) -> Edit:
     job, wording, conventions = proposal.job, proposal.wording, plan.conventions(options)
     if job.update:
-        return update_edit(plan.source, job.function, job.update, wording.descriptions, conventions, options.prune)
+        return update_edit(plan.source, job.function, job.update, wording.descriptions, conventions)
     return comment_edit(plan.source, job.function, wording, conventions)
 
 

@@ -17,7 +17,7 @@ from codegloss.source.reading import Source
 
 @dataclass(frozen=True, slots=True)
 class WriteOptions:
-    min_confidence: float = 0.0
+    min_confidence: float | None = None  # None: the model's usual threshold
     everything: bool = False  # every function, whatever the confidence
     sections: bool = False
     style: str | None = None  # for Python; None follows the project
@@ -74,12 +74,12 @@ def _update_job(plan: FilePlan, function: Function, options: WriteOptions) -> Jo
         return Job(function, items_of(function) if options.sections or had_sections else [])
     update = plan_update(plan.source, function, options.sections)
     if not update.possible:
-        if update.added or update.renamed or update.extra:
+        if update.has_changes:
             plan.notes.append((function, "left alone: cannot edit a comment laid out this way"))
         return None
-    for entry in () if options.prune else update.extra:
+    kept, update = ([], update) if options.prune else (update.extra, update._replace(extra=[]))
+    for entry in kept:
         plan.notes.append(
             (function, f"kept the entry for `{entry.name}`, which is not a parameter (--prune removes it)")
         )
-    changes = update.added or update.renamed or (options.prune and update.extra)
-    return Job(function, update.added, update) if changes else None
+    return Job(function, update.added, update) if update.has_changes else None

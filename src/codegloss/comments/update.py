@@ -20,8 +20,12 @@ from codegloss.source.reading import Source
 class Update(NamedTuple):
     added: list[Item]
     renamed: list[tuple[Entry, Item]]
-    extra: list[Entry]  # entries with no parameter
+    extra: list[Entry]  # entries with no parameter, to be removed
     possible: bool  # false if we cannot read the comment well enough to edit it
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.added or self.renamed or self.extra)
 
 
 def plan_update(source: Source, function: Function, new_sections: bool) -> Update:
@@ -47,14 +51,13 @@ def update_edit(
     update: Update,
     descriptions: Mapping[Item, str],
     conventions: Conventions,
-    prune: bool,
 ) -> Edit:
     """Carry out a possible update."""
     body = body_of(source, function)
     assert body and function.doc_span
     for entry, item in update.renamed:
         _rename(body, entry.name, item.name)
-    for entry in update.extra if prune else ():
+    for entry in update.extra:
         _remove(body, entry.name)
     layout = _layout_like(body, function, layout_at(source, function, body.margin, conventions))
     for item in update.added:

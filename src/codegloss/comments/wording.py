@@ -75,11 +75,19 @@ def _from_names(function: Function, item: Item, summary: str) -> str:
     if item.kind == "raises":
         return f"if {function.short_name} fails"
     if item.name.startswith("<"):
-        return f"the type that {item.name.strip('<>')} stands for"
+        return _type_role(function, item.name.strip("<>"))
     if item.kind == "param":
         return f"the {_name_words(item.name)}"
     told = re.match(r"(?:Return|Get|Yield)s? (.+)", summary)
     return told[1] if told else f"the result of {function.short_name}"
+
+
+def _type_role(function: Function, variable: str) -> str:
+    """Say where a type parameter is used."""
+    uses = [(each.annotation, each.name) for each in function.parameters] + [(function.return_type, "the result")]
+    exact = (f"the type of {name}" for annotation, name in uses if annotation == variable)
+    inside = (f"a type used in {name}" for annotation, name in uses if variable in re.findall(r"\w+", annotation))
+    return next(exact, None) or next(inside, f"a type used by {function.short_name}")
 
 
 def _name_words(name: str) -> str:
