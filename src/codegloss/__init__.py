@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from codegloss.api.check import check as check
     from codegloss.api.evaluate import evaluate as evaluate
+    from codegloss.api.explain import Explanation as Explanation
+    from codegloss.api.explain import explain as explain
     from codegloss.api.predict import predict as predict
     from codegloss.api.records import Focus as Focus
     from codegloss.api.records import Summary as Summary
@@ -18,12 +20,14 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that the command line starts quickly.
 _MODULES = {
     "CodeglossError": "errors",
+    "Explanation": "api.explain",
     "FileError": "errors",
     "Finding": "comments.findings",
     "Focus": "api.records",
     "Summary": "api.records",
     "check": "api.check",
     "evaluate": "api.evaluate",
+    "explain": "api.explain",
     "predict": "api.predict",
     "summarize": "api.summarize",
     "summarize_text": "api.summarize",

@@ -36,7 +36,9 @@ def test_an_address_gives_the_url_and_the_model(address, url, model):
     assert (Endpoint(address).url, Endpoint(address).body(HELLO).get("model")) == (url, model)
 
 
-@pytest.mark.parametrize("address", ["http://", "http://localhost:x", "http://localhost:99999", "http://me:secret@localhost"])
+@pytest.mark.parametrize(
+    "address", ["http://", "http://localhost:x", "http://localhost:99999", "http://me:secret@localhost"]
+)
 def test_a_bad_address_is_refused_without_repeating_it(address):
     with pytest.raises(CodeglossError, match="address must") as error:
         Endpoint(address)

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from codegloss.cli import corpus, predict, summarize, train
+from codegloss.cli import check, corpus, evaluate, explain, predict, summarize, train, write
 from codegloss.cli.output import say
 from codegloss.errors import CodeglossError
 
@@ -18,7 +18,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(summarize.summarize)
+app.command()(explain.explain)
+app.command()(write.write)
+app.command()(check.check)
 app.command()(predict.predict)
+app.command()(evaluate.evaluate)
 app.command()(corpus.corpus)
 app.command()(train.train)
 

@@ -37,7 +37,7 @@ Messages = Sequence[dict[str, str]]
 class Reply:
     text: str
     cut_off: bool = False  # by the token limit
-    log_probabilities: tuple[float, ...] = ()  # of its tokens, if the server gives them
+    log_probabilities: Sequence[float] = ()  # of its tokens, if the server gives them
     prompt_tokens: int = 0
     reply_tokens: int = 0
 

@@ -1,0 +1,41 @@
+"""What a run will send to a server, told before anything is sent."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from codegloss.api.session import Session
+from codegloss.errors import CodeglossError
+from codegloss.source.excerpt import squeeze
+from codegloss.source.function import Function
+from codegloss.summaries.context import Job
+from codegloss.summaries.deletion import mutants
+from codegloss.summaries.hints import MOST_LOOKUPS
+from codegloss.summaries.remote import DryRun, RemoteModel
+
+log = logging.getLogger(__name__)
+
+
+def announce(session: Session, functions: Sequence[Function], sections: bool = False, evidence: bool = False) -> None:
+    """If the model is a server, say which one, and how many requests the work will take at most."""
+    if not (isinstance(session.model, RemoteModel) and functions):
+        return
+    count = sum(1 + sections * len(function.described_parts()) for function in functions)
+    if session.settings.interpreter == "deletion":
+        count += sum(_after_the_draft(session.job(function)) for function in functions)
+    more = "; the evidence takes about as many again" * (evidence and session.settings.interpreter == "deletion")
+    log.info(f"Requests to {session.model.endpoint.name}: at most {count:,} for the summaries{more}.")
+
+
+def dry_session(session: Session, show: Callable[[dict[str, Any]], None]) -> Session:
+    """Return a session that shows each request instead of sending it, and keeps nothing."""
+    if not isinstance(session.model, RemoteModel):
+        raise CodeglossError("--dry-run shows what --model URL would send; a local model sends nothing")
+    return Session(replace(session.settings, cache=False), session.paths, DryRun(session.model.endpoint, show))
+
+
+def _after_the_draft(job: Job) -> int:
+    distinct_mutants = len({squeeze(mutant.code) for mutant in mutants(job.subject).values()})
+    callee_drafts = min(MOST_LOOKUPS, sum(callee.subject is not None for callee in job.callees))
+    return distinct_mutants + callee_drafts + 1
