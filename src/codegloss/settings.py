@@ -49,7 +49,8 @@ class Settings:
         given = _checked({name: value for name, value in options.items() if value is not None})
         configured = _configured(project_root(near[0] if near else Path.cwd()) or Path.cwd())
         exclude = (*configured.get("exclude", ()), *given.get("exclude", ()))
-        return cls(**configured | given | {"exclude": exclude})
+        combined: dict[str, Any] = configured | given | {"exclude": exclude}
+        return cls(**combined)
 
 
 def is_address(model: str) -> bool:

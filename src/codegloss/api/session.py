@@ -60,10 +60,11 @@ class Session:
             return Job(project.subject(function))
         return project.job(function)
 
-    def likelihoods(self, pairs: Sequence[tuple[Function, str]]) -> list[Sequence[float]]:
-        """Return the log-probability of each token of each sentence as a summary of its function, without context."""
+    def likelihoods(self, pairs: Sequence[tuple[Function, str]]) -> list[float]:
+        """Return the log-probability of each sentence as a summary of its function, without context."""
         self.model.lanes(1)
-        return self.model.likelihoods([(Subject.of(function), sentence) for function, sentence in pairs])
+        subjects = [(Subject.of(function), sentence) for function, sentence in pairs]
+        return [sum(logprobs) for logprobs in self.model.likelihoods(subjects)]
 
     def _project(self, root: Path | None) -> Project:
         if root not in self._projects:

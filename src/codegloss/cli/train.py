@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -47,7 +47,12 @@ def train(
     from codegloss.training.recipe import ADAPTING, Recipe
 
     folder, threads = ModelFolder.find(model), threads or available_cores()
-    given = {"validation_examples": validation_examples, "learning_rate": learning_rate, "rank": rank, "seed": seed}
+    given: dict[str, Any] = {
+        "validation_examples": validation_examples,
+        "learning_rate": learning_rate,
+        "rank": rank,
+        "seed": seed,
+    }
     if on:
         given |= {"stage2_examples": examples, "stage2_minutes": minutes}
     else:
@@ -55,7 +60,7 @@ def train(
         given |= {"stage1_examples": examples, "stage2_examples": stage2_examples or tenth, "stage1_minutes": minutes}
     recipe = replace(
         ADAPTING if on else Recipe(), **{name: value for name, value in given.items() if value is not None}
-    )  # type: ignore[arg-type]
+    )
     if on:
         report = adapt_to_project(on, exclude or [], folder, recipe, out, threads)
     else:

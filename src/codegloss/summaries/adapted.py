@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 
-from codegloss.runtime.engine import Completion, Engine, Head, Request
+from codegloss.runtime.engine import Completion, Decoding, Engine, Head, Request
 from codegloss.runtime.folders import Card
 from codegloss.runtime.shape import Matrix
 from codegloss.source.function import Span
@@ -27,6 +27,10 @@ class AdaptedModel(Summarizer):
     @property
     @abstractmethod
     def engine(self) -> Engine: ...
+
+    @property
+    def decoding(self) -> Decoding:
+        return self.prompts.decoding(self.card.full_stop_penalty)
 
     def draft(self, subjects: Sequence[Subject]) -> list[Sentence]:
         drafts = []
@@ -95,6 +99,6 @@ class AdaptedModel(Summarizer):
         return [self._sentence(*each, {}) for each in zip(subjects, requests, answers, strict=True)]
 
     def _sentence(self, subject: Subject, request: Request, answer: Completion, attended: dict[str, Span]) -> Sentence:
-        complete = answer.tokens[-1] == self.prompts.decoding(0).stop
+        complete = answer.tokens[-1] == self.decoding.stop
         text = self.prompts.text(answer.tokens).strip()
         return Sentence(subject, text, answer.logprobs, complete, len(request.prompt), answer.tokens, attended)

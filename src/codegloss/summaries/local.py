@@ -43,8 +43,8 @@ class LocalModel(AdaptedModel):
         if not hasattr(self._local, "engine"):
             from codegloss.runtime.scheduler import LocalEngine
 
-            decoding = self.prompts.decoding(self.card.full_stop_penalty)
-            self._local.engine = LocalEngine(self._network(), decoding, self.batch_size + 1, self._reuse)
+            self._local.engine = LocalEngine(self._network(), self.decoding, self.batch_size + 1, self._reuse)
+        self._local.engine.decoding = self.decoding  # training tries several
         engine: Engine = self._local.engine
         return engine
 

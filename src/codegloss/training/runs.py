@@ -38,7 +38,7 @@ def adapt_to_project(
 
 @contextmanager
 def _run(model: ModelFolder, recipe: Recipe, out: Path, threads: int, *inputs: object) -> Iterator[tuple[Run, Path]]:
-    """Work in the user's cache, in a folder that only the same command finds again. `out` gets only a finished model."""
+    """Work in a cache folder that only the same command finds again. `out` gets only a finished model."""
     if (out / CARD).exists():
         raise FileError(out, "already holds a model; name another folder")
     out.mkdir(parents=True, exist_ok=True)

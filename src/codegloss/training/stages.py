@@ -69,12 +69,16 @@ class Run:
             ]
             sample = short[: max(2, len(material.validation) // 15)]
             heads, agreement = self.once("heads", lambda: choose_heads(model, Shape.of(self.base), sample))
-            model.card = self.card = replace(self.card, heads=heads)
+            penalties = self.once("full stop penalty", lambda: _penalty_scores(model, material))
+            model.card = self.card = replace(
+                self.card, heads=heads, full_stop_penalty=max(penalties, key=penalties.__getitem__)
+            )
             views = {"with context": material.validation, "without comments": material.bare_validation}
             drafts = self.once("drafts", lambda: [outcomes_of(model, each, revise=False) for each in views.values()])
             examples = self.once("focuses", lambda: self._with_hints(model, material.stage2))
         revised = self._stage2(first, examples, material, out)
         report = {"stage 1 examples": seen, "stage 2 examples": revised, "agreement with deletion": agreement}
+        report["smoothed BLEU by full stop penalty"] = penalties
         with self._model(out) as model:
             finals = self.once("validation", lambda: [outcomes_of(model, lessons) for lessons in views.values()])
             for (view, lessons), before, after in zip(views.items(), drafts, finals, strict=True):
@@ -132,6 +136,16 @@ class Run:
         yield LocalModel(folder, self.threads)
         if temporary:
             shutil.rmtree(prepared(folder), ignore_errors=True)
+
+
+def _penalty_scores(model: AdaptedModel, material: Material) -> dict[float, float]:
+    half = len(material.validation) // 2
+    lessons, scores = [*material.validation[:half], *material.bare_validation[half:]], {}
+    for penalty in (0.0, 1.0, 2.0):
+        model.card = replace(model.card, full_stop_penalty=penalty)
+        drafts = [outcome.draft for outcome in outcomes_of(model, lessons, revise=False)]
+        scores[penalty] = round(bootstrap(bleu_of(drafts, lessons)).mean, 2)
+    return scores
 
 
 def _final_bleu(model: AdaptedModel, lessons: Sequence[Lesson]) -> list[float]:

@@ -31,7 +31,7 @@ class TorchModel(AdaptedModel):
 
     @property
     def engine(self) -> "TorchEngine":
-        return TorchEngine(self.network, self.prompts.decoding(self.card.full_stop_penalty))
+        return TorchEngine(self.network, self.decoding)
 
 
 class TorchEngine:
