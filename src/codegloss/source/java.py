@@ -14,6 +14,7 @@ _KINDS = {"method_declaration": "method", "annotation_type_element_declaration":
 _COMMENT_OR_LITERAL = re.compile(
     r'//.*|/\*(?s:.*?)(?:\*/|\Z)|(?P<block>"""(?s:\\.|[^\\])*?(?:"""|\Z))|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 )
+_UNCHECKED = re.compile(r"(?:Illegal(?:Argument|State)|NullPointer|UnsupportedOperation|Runtime)Exception")
 # Valid Java that the grammar rejects, each with filler that makes it acceptable.
 _MISREAD = (
     (re.compile(r"\\u+[0-9a-fA-F]{4}(?=[\w\\ (),;.=\[\]])"), "z"),  # escapes in identifiers
@@ -176,7 +177,22 @@ class _Reader:
         clause = _child(scope.node, "throws")
         declared = [self.parsed[node] for node in (clause.named_children if clause else ()) if not node.is_extra]
         created = (_child(node, "object_creation_expression") for node in scope.found.get("raise", ()))
-        return tuple(dict.fromkeys(declared + [self.parsed.field(node, "type") for node in created if node]))
+        thrown = [self.parsed.field(node, "type") for node in created if node and self._escapes(node, scope)]
+        return tuple(dict.fromkeys(declared + thrown))
+
+    def _escapes(self, created: Node, scope: Scope) -> bool:
+        """Tell whether a thrown exception surely gets past the `catch` clauses around it."""
+        name, node = _simple(self.parsed.field(created, "type")), created
+        catchers = {name, "RuntimeException", "Exception", "Throwable"}
+        while (outer := node.parent) and outer != scope.node:
+            if outer.type.startswith("try") and node == outer.child_by_field_name("body"):
+                clauses = (_child(each, "catch_formal_parameter") for each in outer.children)
+                caught = {word for clause in clauses for word in re.findall(r"\w+", self.parsed[clause])}
+                # We do not know the superclasses of any other exception, and one of them may be caught.
+                if caught and (caught & catchers or not _UNCHECKED.fullmatch(name)):
+                    return False
+            node = outer
+        return True
 
     def _bases(self, declaration: Node) -> tuple[str, ...]:
         if declaration.type == "object_creation_expression":

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+import symtable
 import tokenize
 import warnings
 from pathlib import PurePath
@@ -52,7 +53,7 @@ class Python(Language):
         # The grammar lets bad indentation pass, which would give a function the wrong body.
         try:
             with warnings.catch_warnings(action="ignore"):
-                ast.parse(parsed.text)
+                symtable.symtable(parsed.text, "", "exec")  # parses like `ast.parse`, but builds no tree of objects
         except IndentationError as error:
             # A method cut out of its class starts indented, and the grammar reads it well.
             return error.lineno if parsed.position(parsed.root.start_byte).column == 0 else None
@@ -155,9 +156,21 @@ class _Reader:
         )
 
     def _raises(self, scope: Scope) -> tuple[str, ...]:
-        raised = (self.parsed[_first_code(node)].partition("(")[0].strip() for node in scope.found.get("raise", ()))
+        raised = (name for node in scope.found.get("raise", ()) for name in self._raised_by(node, scope))
         classes = (name for name in raised if re.fullmatch(r"(\w+\.)*_*[A-Z]\w*", name))
         return tuple(dict.fromkeys(classes))
+
+    def _raised_by(self, statement: Node, scope: Scope) -> list[str]:
+        """Name what a `raise` raises: for a bare one, or one of the caught variable, what its handler caught."""
+        raised = self.parsed[_first_code(statement)].partition("(")[0].strip()
+        handler = statement.parent if not raised or raised.islower() else None
+        while handler and handler != scope.node and handler.type != "except_clause":
+            handler = handler.parent
+        if not handler or handler == scope.node:
+            return [raised]
+        caught, _, variable = " ".join(self.parsed[_first_code(handler)].split()).partition(" as ")
+        is_plain = re.fullmatch(r"\(?[\w., ]+\)?", caught) and raised in ("", variable)
+        return re.findall(r"[\w.]+", caught) if is_plain else []
 
     def _bases(self, owner: Scope) -> tuple[str, ...]:
         listed = owner.node.child_by_field_name("superclasses")

@@ -22,7 +22,6 @@ class Sections {
      * @return the result
      * @throws IOException if it goes wrong
      * @throws NoSuchElementException if it goes wrong
-     * @throws TimeoutException if it goes wrong
      */
     <T> T first(List<T> items, int... skipped) throws IOException {
         if (items.isEmpty()) {
