@@ -3,36 +3,49 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from codegloss.api.session import Session
 from codegloss.errors import CodeglossError
+from codegloss.settings import is_address
 from codegloss.source.excerpt import squeeze
 from codegloss.source.function import Function
 from codegloss.summaries.context import Job
 from codegloss.summaries.deletion import mutants
 from codegloss.summaries.hints import MOST_LOOKUPS
-from codegloss.summaries.remote import DryRun, RemoteModel
+
+if TYPE_CHECKING:
+    from codegloss.runtime.endpoint import Endpoint
 
 log = logging.getLogger(__name__)
 
 
 def announce(session: Session, functions: Sequence[Function], sections: bool = False, evidence: bool = False) -> None:
     """If the model is a server, say which one, and how many requests the work will take at most."""
-    if not (isinstance(session.model, RemoteModel) and functions):
+    if not (functions and (endpoint := _endpoint(session))):
         return
     count = sum(1 + sections * len(function.described_parts()) for function in functions)
     if session.settings.interpreter == "deletion":
         count += sum(_after_the_draft(session.job(function)) for function in functions)
     more = "; the evidence takes about as many again" * (evidence and session.settings.interpreter == "deletion")
-    log.info(f"Requests to {session.model.endpoint.name}: at most {count:,} for the summaries{more}.")
+    log.info(f"Requests to {endpoint.name}: at most {count:,} for the summaries{more}.")
 
 
 def dry_session(session: Session, show: Callable[[dict[str, Any]], None]) -> Session:
     """Return a session that shows each request instead of sending it, and keeps nothing."""
-    if not isinstance(session.model, RemoteModel):
+    from codegloss.summaries.remote import DryRun
+
+    if not (endpoint := _endpoint(session)):
         raise CodeglossError("--dry-run shows what --model URL would send; a local model sends nothing")
-    return Session(replace(session.settings, cache=False), session.paths, DryRun(session.model.endpoint, show))
+    return Session(replace(session.settings, cache=False), session.paths, DryRun(endpoint, show))
+
+
+def _endpoint(session: Session) -> "Endpoint | None":
+    if not is_address(session.settings.model):
+        return None  # without importing the HTTP client
+    from codegloss.summaries.remote import RemoteModel
+
+    return session.model.endpoint if isinstance(session.model, RemoteModel) else None
 
 
 def _after_the_draft(job: Job) -> int:

@@ -1,0 +1,78 @@
+"""Compare fast deletion with the plain algorithm, for focuses and for speed, and with the attention interpreter.
+
+The plain runs use the same engine with all reuse turned off. The three take turns on each function, so that a busy
+machine slows them alike.
+"""
+
+import time
+from collections import Counter
+
+from function_sample import parser, sample
+
+from codegloss.runtime.folders import ModelFolder
+from codegloss.summaries.deletion import by_deletion, by_plain_deletion, mutants
+from codegloss.summaries.local import LocalModel
+
+
+def timed(interpret, model, draft):
+    started = time.perf_counter()
+    (evidence,) = interpret(model, [draft])
+    return evidence, time.perf_counter() - started
+
+
+def one_at_a_time(model, drafts):
+    class Unbatched:
+        def draft(self, subjects):
+            return [sentence for subject in subjects for sentence in model.draft([subject])]
+
+    return by_plain_deletion(Unbatched(), drafts)
+
+
+def agreement(draft, evidence):
+    """Count the words whose attended token is itself a deletion focus of theirs, and how many would by chance."""
+    tokens = [span for span in mutants(draft.subject) if draft.subject.code[span.start : span.end].isidentifier()]
+    tally = Counter()
+    for word, attended in draft.attended.items():
+        focuses = [each.span for each in evidence if word in each.words]
+        tally["words"] += 1
+        if focuses and tokens:
+            tally["with a focus"] += 1
+            tally["same"] += attended in focuses
+            tally["chance"] += sum(token in focuses for token in tokens) / len(tokens)
+            tally["inside"] += any(start <= attended.start and attended.end <= end for start, end in focuses)
+    return tally
+
+
+def main():
+    options = parser(__doc__, functions=200)
+    options.add_argument("--unbatched", type=int, default=200, help="how many also run one mutant at a time")
+    arguments = options.parse_args()
+    session, functions = sample(arguments)
+    fast, plain = session.model, LocalModel(ModelFolder.find(arguments.model), arguments.threads, reuse=False)
+    plain.draft([session.job(functions[0]).subject])  # loads the network
+    total = Counter()
+    for number, function in enumerate(functions):
+        (draft,) = fast.draft([session.job(function).subject])
+        evidence, fast_time = timed(by_deletion, fast, draft)
+        expected, batched_time = timed(by_plain_deletion, plain, draft)
+        total.update(fast=fast_time, batched=batched_time, mutants=len(mutants(draft.subject)))
+        total.update(agreement(draft, evidence), equal=evidence == expected)
+        if evidence != expected:
+            print(f"differs: {function.path}:{function.line}", flush=True)
+        if number < arguments.unbatched:
+            total.update(unbatched=timed(one_at_a_time, plain, draft)[1], fast_on_those=fast_time, those=1)
+
+    print(f"Same focuses on {total['equal']} of {len(functions)} functions ({total['mutants']} mutants)")
+    slow, quick = total["batched"], total["fast"]
+    print(f"Fast {quick:.1f} s, plain in batches {slow:.1f} s: {slow / quick:.2f}x")
+    if total["those"]:
+        slow, quick = total["unbatched"], total["fast_on_those"]
+        print(f"On {total['those']} of them: fast {quick:.1f} s, one at a time {slow:.1f} s: {slow / quick:.2f}x")
+    found = total["with a focus"]
+    print(f"Deletion finds a focus for {found} of {total['words']} words. Of those, the attended token")
+    print(f"  is one of the focuses: {total['same'] / found:.1%} (a random identifier: {total['chance'] / found:.1%})")
+    print(f"  lies within one: {total['inside'] / found:.1%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""Time `explain` with each interpreter, and count what the words of the final sentences rest on.
+
+The model and the project's index are loaded first; no result comes from a cache.
+"""
+
+import statistics
+import time
+from collections import Counter
+from dataclasses import replace
+
+from function_sample import parser, sample
+
+from codegloss.api.explain import explanations
+
+
+def main():
+    options = parser(__doc__, functions=50)
+    options.add_argument("--interpreters", nargs="+", default=["attention", "deletion"])
+    arguments = options.parse_args()
+    session, functions = sample(arguments)
+    for function in functions:
+        session.job(function)
+    session.model.lanes(1)
+    for interpreter in arguments.interpreters:
+        session.settings = replace(session.settings, interpreter=interpreter, cache=False)
+        seconds, bases = [], Counter()
+        started = time.perf_counter()
+        for explanation in explanations(session, functions):
+            seconds.append(time.perf_counter() - started)
+            bases.update(support.basis for support in explanation.summary_evidence)
+            started = time.perf_counter()
+        shares = ", ".join(f"{basis} {count / bases.total():.0%}" for basis, count in bases.most_common())
+        times = f"median {statistics.median(seconds):.2f} s, mean {statistics.mean(seconds):.2f} s"
+        print(f"{interpreter}, {len(seconds)} functions: {times}; {bases.total()} words: {shares}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""How often does a draft lose a word when its attention focus is deleted, and how often with a random token?
+
+The random token is an identifier, keyword or number of the same function, as the focus is.
+"""
+
+import random
+import re
+from collections import Counter, defaultdict
+
+from function_sample import parser, sample
+
+from codegloss.source.function import Span
+from codegloss.summaries.removals import Removal, name_spans
+from codegloss.summaries.sentences import meaningful_words
+
+
+def main():
+    arguments = parser(__doc__, functions=500).parse_args()
+    session, functions = sample(arguments)
+    model, chance, tallies = session.model, random.Random(arguments.seed), defaultdict(Counter)
+    for function in functions:
+        (draft,) = model.draft([subject := session.job(function).subject])
+        tokens = [Span(*match.span()) for match in re.finditer(r"\w+", subject.code)]
+        control = chance.choice(tokens)  # one serves all the function's words
+        spans = list(dict.fromkeys([control, *draft.attended.values()]))
+        texts = model.redraft(draft, [Removal(code=(span,)).from_subject(subject) for span in spans])
+        said = dict(zip(spans, map(meaningful_words, texts), strict=True))
+        for word, focus in draft.attended.items():
+            place = "focus on the name" if focus in name_spans(function) else "focus elsewhere"
+            for group in ("all", function.language, place):
+                tallies[group].update(words=1, focus=word not in said[focus], random=word not in said[control])
+    print(f"{len(functions)} functions")
+    for group, tally in sorted(tallies.items()):
+        focus, control = tally["focus"] / tally["words"], tally["random"] / tally["words"]
+        ratio = f"{focus / control:.2f}x" if control else "-"
+        print(f"{group:18} {tally['words']:5} words; lost with the focus {focus:.1%}, at random {control:.1%}: {ratio}")
+
+
+if __name__ == "__main__":
+    main()
