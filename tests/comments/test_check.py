@@ -98,6 +98,14 @@ def test_a_baseline_hides_todays_findings_and_no_others(project):
     assert len(found(project, baseline=False)) == 3
 
 
+def test_several_processes_find_the_same_as_one(project):
+    for number in range(80):
+        (project / f"m{number}.py").write_text(function(f"f(a, b{number})", ":param a: x") if number else "def (")
+    errors = []
+    one, two = (list(Checker([project], on_error=errors.append).exact(processes)) for processes in (1, 2))
+    assert one == two and len(one) == 79 and [error.path for error in errors] == [str(project / "m0.py")] * 2
+
+
 def test_coverage_counts_what_write_would_document(project):
     (project / "a.py").write_text(function("f()", "Do.") + "def g(): pass\ndef _h(): pass\ndef test_g(): pass\n")
     checker = Checker([project])

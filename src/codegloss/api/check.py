@@ -9,6 +9,7 @@ from typing import NamedTuple, Unpack
 from codegloss.api.commenter import OpenCommenter, session_opener
 from codegloss.api.mismatch import mismatch_findings
 from codegloss.comments.findings import MISMATCH, Coverage, Finding, is_silenced
+from codegloss.comments.loading import load_files
 from codegloss.comments.projects import Project, Projects
 from codegloss.comments.rules import signature_findings
 from codegloss.comments.selection import needs_comment
@@ -18,7 +19,7 @@ from codegloss.errors import CodeglossError, FileError, OnError, fail
 from codegloss.settings import Options, Settings
 from codegloss.source.function import Function
 from codegloss.source.parsing import functions_in
-from codegloss.source.reading import Source, read_source
+from codegloss.source.reading import Source
 from codegloss.source.walk import source_files
 
 
@@ -64,11 +65,13 @@ class Checker:
         self._commits: dict[Project, str] = {}
         self.accepted = 0  # findings that the baseline hid
 
-    def exact(self) -> Iterator[Finding]:
+    def exact(self, processes: int = 1) -> Iterator[Finding]:
         """Yield the findings that need no model, file by file."""
-        for path in source_files(self._paths, self._exclude, self._on_error):
+        for loaded in load_files(list(source_files(self._paths, self._exclude, self._on_error)), processes):
             try:
-                file = self._read(path)
+                if isinstance(loaded, FileError):
+                    raise loaded
+                file = self._file(*loaded)
             except FileError as error:
                 self._on_error(error)
                 continue
@@ -123,10 +126,9 @@ class Checker:
                 raise CodeglossError("a baseline needs a project: a folder with .git, pyproject.toml or a build file")
             project.baseline.renew(functions, rules, found[project])
 
-    def _read(self, path: Path) -> _File:
-        source, project = read_source(path), self._projects.of(path)
-        functions = functions_in(source)
-        project.hierarchy.learn(path, functions)
+    def _file(self, source: Source, functions: list[Function]) -> _File:
+        project = self._projects.of(source.path)
+        project.hierarchy.learn(source.path, functions)
         unchanged = self._functions_before(source, project) if self._since else set()
         checked = [function for function in functions if not unchanged or _content(function) not in unchanged]
         return _File(source, project, functions, checked)

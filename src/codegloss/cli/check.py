@@ -50,7 +50,7 @@ def check(
     checker = Checker(
         paths, since=since, baseline=baseline and not write_baseline, exclude=settings.exclude, on_error=problems
     )
-    findings = [_shown(finding, format) for finding in checker.exact()]
+    findings = [_shown(finding, format) for finding in checker.exact(settings.threads)]
     if mismatch:
         with progress("Reading the prose", checker.files) as advance:
             judged = checker.mismatches(session_opener(settings, paths), advance)

@@ -13,8 +13,8 @@ from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
 
 _HEADERS = {
-    "python": re.compile(r"^[ \t]*class (\w+)(?:\[[^\]]*\])?(?:\(([^)]*)\))?", re.MULTILINE),
-    "java": re.compile(r"\b(?:class|interface) +([A-Z][\w$]*)([^{;*]*)\{"),
+    "python": re.compile(r"class (\w+)(?:\[[^\]]*\])?(?:\(([^)]*)\))?:"),
+    "java": re.compile(r"(?:class|interface) +([A-Z][\w$]*)([^{;*]*)\{"),
 }
 _TYPE_ARGUMENTS = re.compile(r"<(?:[^<>]|<[^<>]*>)*>|\[[^\]]*\]|\w+ *= *[\w.]+|\bpermits\b[^{]*")
 
@@ -63,7 +63,7 @@ class Hierarchy:
                 source = read_source(path)
                 for name, header in _HEADERS[source.language].findall(source.text):
                     bases = re.findall(r"[\w$]+(?![\w$.])", _TYPE_ARGUMENTS.sub("", header))
-                    classes[source.language, name].append((path.resolve(), bases))
+                    classes[source.language, name].append((self._resolved(source.path), bases))
         return classes
 
     def _methods_in(self, path: Path) -> set[tuple[str, str, int]]:
