@@ -72,7 +72,7 @@ def _update_job(plan: FilePlan, function: Function, options: WriteOptions) -> Jo
     if plan.project.ledger.outdated(function):
         had_sections = bool(parse_doc(function.doc or "", function.language).entries)
         return Job(function, items_of(function) if options.sections or had_sections else [])
-    update = plan_update(plan.source, function, options.sections)
+    update = plan_update(plan.source, function, options.sections, options.prune)
     if not update.possible:
         if update.has_changes:
             plan.notes.append((function, "left alone: cannot edit a comment laid out this way"))

@@ -71,7 +71,7 @@ def bare(name: str) -> str:
     return name.lstrip("*").partition(".")[0]
 
 
-def drift_of(function: Function, doc: Doc) -> Drift:
+def drift_of(function: Function, doc: Doc, extra_stays: bool = True) -> Drift:
     types = {field.name: field.text for field in doc.types}
     entries = [entry._replace(type=entry.type or types.get(entry.name, "")) for entry in doc.of_kind("param")]
     parameters = parameters_of(function)
@@ -83,7 +83,7 @@ def drift_of(function: Function, doc: Doc) -> Drift:
         extra.remove(entry)
         missing.remove(item)
     # Unused parameters need no words, and named keys stand for the `**kwargs` that takes them.
-    wanted = [item for item in missing if not item.name.startswith(("_", "*") if extra else "_")]
+    wanted = [item for item in missing if not item.name.startswith(("_", "*") if extra and extra_stays else "_")]
     return Drift(wanted, extra, renamed)
 
 
@@ -121,7 +121,8 @@ def _could_be(function: Function, entry: Entry, item: Item) -> bool:
         entry.keyword or re.search(rf"[\"']{re.escape(entry.name)}[\"']", function.code)
     )
     same_sort = all(entry.name.count(mark) == item.name.count(mark) for mark in "*<.")
-    return same_sort and not is_key
+    is_prose = entry.name.lower() in ("the", "an")  # `@param the size`: its author left out the name
+    return same_sort and not is_key and not is_prose
 
 
 def _in_same_place(function: Function, entries: list[Entry], entry: Entry, item: Item) -> bool:

@@ -28,9 +28,9 @@ class Update(NamedTuple):
         return bool(self.added or self.renamed or self.extra)
 
 
-def plan_update(source: Source, function: Function, new_sections: bool) -> Update:
+def plan_update(source: Source, function: Function, new_sections: bool, prune: bool) -> Update:
     doc, body = parse_doc(function.doc or "", function.language), body_of(source, function)
-    drift = drift_of(function, doc)
+    drift = drift_of(function, doc, extra_stays=not prune)
     present = {section.kind for section in doc.sections} | {entry.kind for entry in doc.entries}
     raised = {entry.name.rpartition(".")[2] for entry in doc.of_kind("raises")}
     results = [

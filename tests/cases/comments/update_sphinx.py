@@ -16,6 +16,14 @@ def epydoc(first, second):
 
     @param first: one
     """
+
+
+def draw(shape, **style):
+    """Draw.
+
+    :param shape: what to draw
+    :param color: a key
+    """
 # output
 def copy(source, target, mode: int):
     r"""Copy C:\files.
@@ -34,4 +42,12 @@ def epydoc(first, second):
 
     @param first: one
     @param second: The given second.
+    """
+
+
+def draw(shape, **style):
+    """Draw.
+
+    :param shape: what to draw
+    :param **style: The given style.
     """
