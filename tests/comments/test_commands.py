@@ -36,6 +36,7 @@ def run(project, monkeypatch):
 def test_write_says_what_it_wrote_and_held_back(run):
     result = run(BARE, "write")
     assert (result.exit_code, result.stdout) == (0, "a.py:1: add: Compute the answer.\n")
+    assert "Files changed: 1." in result.stderr
     assert "low confidence: 1" in result.stderr and Path("a.py").read_text().count('"""') == 2
 
 

@@ -88,7 +88,7 @@ def _report(outcome: "Outcome", tally: Counter[str], format: Format | Literal["d
     plan = outcome.plan
     for function, note in plan.notes:
         say(f"{function.path}:{function.line}: {function.name}: {note}")
-    tally.update(held=len(outcome.held_back), framework=len(plan.read_by_framework), files=bool(outcome.change))
+    tally.update(held=len(outcome.held_back), framework=len(plan.read_by_framework), files=int(bool(outcome.change)))
     for proposal in outcome.done:
         function, action = proposal.job.function, "added" if proposal.job.function.doc is None else "updated"
         tally[action] += 1

@@ -29,10 +29,17 @@ class Wording(NamedTuple):
 def summary_sentence(function: Function, text: str, mood: str) -> str:
     words = visible(text) if re.search(r"[^\W_]", visible(text)) else _name_words(function.short_name)
     words = re.sub(rf"\b({re.escape(function.short_name)})\(\)", r"\1", words)  # linters take it for a signature
-    is_property = any(name.endswith("property") for name in function.decorators)
-    if gives_value(function) and not is_property and re.match(r"(?:The|True|Whether) (?!function|method)", words):
-        words = f"Return {words if words.startswith('True') else words[0].lower() + words[1:]}"
+    if re.match(r"(?:The|True|Whether) (?!function|method)", words) and (verb := _implied_verb(function)):
+        words = f"{verb} {words if words.startswith('True') else words[0].lower() + words[1:]}"
     return _sentence(in_mood(words, mood))
+
+
+def _implied_verb(function: Function) -> str:
+    """Return the verb for a summary that only names a value. A property's may stay a noun."""
+    marks = " ".join(function.decorators)
+    if ".setter" in marks:
+        return "Set"
+    return "" if "property" in marks else "Yield" if function.yields else "Return" if gives_value(function) else ""
 
 
 def descriptions_of(
