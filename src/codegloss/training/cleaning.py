@@ -8,9 +8,8 @@ from codegloss.source.walk import is_foreign_folder, is_generated
 from codegloss.source.words import split_words
 from codegloss.storage import digest
 
-_UNFIT_FOLDER = re.compile(
-    r"(?i)_*(tests?|testing|it|examples?|samples?|demos?|docs?|benchmarks?|migrations|extern(al)?|_?gen(erated)?)_*"
-)
+_TEST_FOLDER = re.compile(r"(?i)_*(tests?|testing|migrations|extern(al)?|_?gen(erated)?)_*")
+_SIDE_FOLDER = re.compile(r"(?i)_*(it|examples?|samples?|demos?|docs?|benchmarks?)_*")
 _TEST_FILE = re.compile(r"^(test_|conftest|Test[A-Z])|(_tests?|Tests?|TestCase|IT|_pb2\w*|_version|versioneer|^six)$")
 _MARKUP = re.compile(r"[{}<>`|\\@#$^~]|::|\*\*|--|==|://|\.\.\.|&\w+;|:\w+:|[^ -~]")
 _BOILERPLATE = re.compile(
@@ -22,11 +21,16 @@ _BOILERPLATE = re.compile(
 
 
 def is_fit_file(path: str, raw: bytes) -> bool:
-    """Leave out tests, examples, and vendored or generated code."""
+    """Leave out tests, and vendored or generated code."""
     file = PurePath(path)
-    if any(is_foreign_folder(part) or _UNFIT_FOLDER.fullmatch(part) for part in file.parts[:-1]):
+    if any(is_foreign_folder(part) or _TEST_FOLDER.fullmatch(part) for part in file.parts[:-1]):
         return False
     return not _TEST_FILE.search(file.stem) and not is_generated(raw)
+
+
+def is_beside_the_point(path: str) -> bool:
+    """Spot a published package's examples and the like. A user's `com/example` may be their real code."""
+    return any(map(_SIDE_FOLDER.fullmatch, PurePath(path).parts[:-1]))
 
 
 def as_target(sentence: str, fewest_words: int = 3) -> str:

@@ -16,7 +16,7 @@ from codegloss.source.parsing import functions_in
 from codegloss.source.reading import decode_source
 from codegloss.source.walk import source_files
 from codegloss.storage import Store, digest
-from codegloss.training.cleaning import fingerprints, is_fit_file
+from codegloss.training.cleaning import fingerprints, is_beside_the_point, is_fit_file
 from codegloss.training.manifest import Package
 from codegloss.training.pairs import FORMAT, SPLITS, Pair, split_file
 
@@ -98,7 +98,8 @@ def _rows_of(project: Package | Folder) -> list[_Row]:
     if stored := store.get(key):
         return [tuple(row) for row in json.loads(gzip.decompress(stored))]
     # Whole folders in a fixed shuffle: a capped package keeps both its variety and its neighbours.
-    files = sorted(project.files(), key=lambda file: (digest(PurePath(file[0]).parent.as_posix()), file[0]))
+    files = [file for file in project.files() if not is_beside_the_point(file[0])]
+    files.sort(key=lambda file: (digest(PurePath(file[0]).parent.as_posix()), file[0]))
     capped = zip(range(MOST_ROWS[project.language]), pairs_in(files), strict=False)
     rows = [_row(pair, project.name) for _, pair in capped]
     store.put(key, gzip.compress(json.dumps(rows).encode(), 1))

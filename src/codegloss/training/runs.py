@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from codegloss.errors import FileError
-from codegloss.runtime.folders import CARD, ModelFolder
+from codegloss.runtime.folders import BASE_FILES, CARD, ModelFolder
 from codegloss.storage import cache_folder, digest, stamp
 from codegloss.training.corpus import Folder
 from codegloss.training.material import from_corpus, from_project
@@ -45,4 +45,6 @@ def _run(model: ModelFolder, recipe: Recipe, out: Path, threads: int, *inputs: o
     work = cache_folder("training", digest(model.weights_id(), recipe, str(out.resolve()), inputs))
     yield Run(model.base(), model.card, recipe, work, threads), work / "model"
     shutil.copytree(work / "model", out, dirs_exist_ok=True)
+    for name in BASE_FILES if model.local_base else ():  # whoever named a checkpoint may have no network
+        shutil.copyfile(model.base() / name, out / name)
     shutil.rmtree(work)

@@ -1,0 +1,120 @@
+"""The method, on a summarizer whose reasons are known."""
+
+import random
+import re
+
+import pytest
+
+from codegloss.api.session import Session
+from codegloss.api.summarize import functions_under
+from codegloss.errors import fail
+from codegloss.settings import Settings
+from codegloss.source.function import Span
+from codegloss.summaries.protocol import Hints, Lookup, Sentence, Summarizer
+from codegloss.summaries.sentences import finish, meaningful_words
+
+CODE = """
+def run(path):
+    return compress(path)
+
+def compress(data):
+    return deflate(data)
+"""
+
+
+class Caller(Summarizer):
+    """Names the last function that the code calls."""
+
+    has_attention = True
+    batch_size = 3
+
+    def __init__(self, identity):
+        self.identity, self.drafted, self.hints = identity, [], []
+
+    def lanes(self, functions):
+        return 2
+
+    def draft(self, subjects):
+        self.drafted += [subject.name for subject in subjects]
+        return list(map(self.sentence, subjects))
+
+    def sentence(self, subject):
+        calls = list(re.finditer(r"(?<!def )\b\w+(?=\()", subject.code))
+        if not calls:
+            return Sentence(subject, "It does")
+        return Sentence(subject, f"It does {calls[-1][0]}", attended={calls[-1][0]: Span(*calls[-1].span())})
+
+    def revise(self, drafts, hints):
+        self.hints += hints
+        return [Sentence(draft.subject, f"{draft.text} well") for draft in drafts]
+
+
+@pytest.fixture
+def summarize(tree, tmp_path):
+    def run(code, only=slice(None), **settings):
+        file, model = tree({"a.py": code}) / "a.py", Caller(str(tmp_path))
+        functions = functions_under([file], [], fail)[only]
+        return list(Session(Settings(**settings), [file], model).summaries(functions)), model
+
+    return run
+
+
+def test_the_papers_meaningful_words():
+    words = meaningful_words("Return the preferred language for the given application.")
+    assert list(words) == ["return", "preferred", "language", "given", "application"]
+
+
+def test_focuses_lead_to_the_callees_own_draft(summarize):
+    (run,), model = summarize(CODE, slice(1))
+    assert (run.draft, run.summary) == ("It does compress.", "It does compress well.")
+    assert [(focus.words, focus.text, focus.start, focus.end) for focus in run.focuses] == [
+        (("compress",), "compress", (2, 11), (2, 19))
+    ]
+    assert model.hints == [Hints("compress", (Lookup("compress(data)", "It does deflate."),))]
+
+
+def test_a_callee_is_drafted_once(summarize):
+    assert summarize(CODE)[1].drafted == ["run", "compress"]
+
+
+def test_the_plain_revision_and_none(summarize):
+    assert summarize(CODE, revision="plain")[1].hints == [Hints("compress"), Hints("deflate")]
+    (run, _), model = summarize(CODE, interpreter="none")
+    assert (run.summary, run.focuses, model.hints) == (run.draft, (), [])
+
+
+def test_deletion_finds_every_expression_that_loses_a_word(summarize):
+    (run,), _ = summarize(CODE, slice(1), interpreter="deletion")
+    assert [focus.text for focus in run.focuses] == ["compress", "compress(path)"]
+
+
+def test_the_cache_follows_content_not_layout(summarize):
+    summarize(CODE)
+    (run, _), model = summarize("# moved\n" + CODE.replace("    ", "\t").replace(":\n", ":\n\n"))
+    assert (model.drafted, run.focuses[0].start, run.focuses[0].text) == ([], (5, 8), "compress")
+    assert summarize(CODE.replace("deflate", "shrink"))[1].drafted == ["run", "compress"]
+    assert summarize(CODE, cache=False)[1].drafted == ["run", "compress"]
+
+
+def test_results_keep_their_order_whatever_is_cached(summarize):
+    chance = random.Random(0)
+    for _ in range(8):
+        numbers = chance.sample(range(60), chance.randint(1, 40))
+        summaries, _ = summarize("".join(f"def f{n}():\n    g{n}()\n" for n in numbers))
+        assert [summary.draft for summary in summaries] == [f"It does g{n}." for n in numbers]
+
+
+@pytest.mark.parametrize(
+    ("text", "complete", "sentence"),
+    [
+        ("Return the name", True, "Return the name."),
+        ("Return the point (0, 0) as a list of list.", True, "Return the point (0, 0) as a list of list."),
+        ("Get the the name of the user of the user of the user.", True, "Get the name of the user."),
+        ("Sort keys, values, values, values, values, values", True, "Sort keys, values."),
+        ("Open the file and read all of its lines into the", False, "Open the file."),
+        ("Parse the header (which may be", False, "Parse the header."),
+        ("Ring\x07 the\nbell \ufffd", True, "Ring the bell."),
+    ],
+)
+def test_finish(text, complete, sentence):
+    assert finish(text, complete) == sentence
