@@ -3,7 +3,7 @@ import re
 
 import pytest
 from puppet import Puppet
-from rich.console import Console, Group
+from rich.console import Console
 
 from codegloss.reports.explanation import render
 
@@ -12,8 +12,7 @@ RULES = {"Quickly": "", "add": r"\bsum\b", "price": "total_price", "kilograms": 
 
 def shown(explanation, colour=False):
     console = Console(file=io.StringIO(), width=100, color_system="256" if colour else None, no_color=False)
-    console.print(Group(*render(explanation)))
-    return console.file.getvalue()
+    return render(explanation, console)
 
 
 def test_the_report_reads_without_colour(explain_with):
@@ -45,3 +44,14 @@ def test_nothing_in_a_file_can_control_the_terminal(explain_with, shop, colour):
     text = re.sub(r"\x1b\[[\d;]+m", "", text)
     assert text.replace("\n", "").isprintable()
     assert r'return "\x1b]0;title\x07 \x9b2J \x08 \u202e [/bold] :smile:"' in text and "a[red]" in text
+
+
+def test_a_callee_is_named_without_its_signature(explain_with):
+    model = Puppet({"Discount": r"apply_rebate\(amount, coupon\), 2", "cut": "Lookup"}, {"discount": "apply_rebate"})
+    assert re.search(r"cut +the summary of apply_rebate\(\)$", shown(explain_with(model)))
+
+
+def test_lines_that_the_model_never_saw_are_marked(explain_with, shop):
+    (shop / "a.py").write_text("def f():\n" + "".join(f"    x{n} = {n}\n" for n in range(99)) + "    return x0\n")
+    text = shown(explain_with(Puppet({"Early": "x1 ", "late": "x98"}), "a.py::f"))
+    assert "Summary  Early." in text and " 3      x1 = 1" in text and "~100      x98 = 98" in text

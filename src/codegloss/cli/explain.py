@@ -1,5 +1,6 @@
 """`codegloss explain`."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,8 @@ from codegloss.cli.output import print_json, say
 
 if TYPE_CHECKING:
     from codegloss.api.explain import Explanation
+
+_PIPED_WIDTH = 1000  # so that lines are not folded
 
 Html = Annotated[
     Path | None, Option("--html", metavar="OUT", help="Also write a page that shows the evidence.", readable=False)
@@ -32,7 +35,7 @@ def explain(
     threads: options.Threads = None,
 ) -> None:
     """Show a function's draft and summary, and what each word rests on."""
-    from rich.console import Console, Group
+    from rich.console import Console
 
     from codegloss.api.explain import explaining_session, explanations
     from codegloss.api.locate import locate
@@ -53,7 +56,7 @@ def explain(
     if session.settings.format == "jsonl":
         print_json(explanation.to_json())
     else:
-        Console().print(Group(*render(explanation)))
+        print(render(explanation, Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)), flush=True)
     if html:
         save_page(html, [explanation], explanation.name)
 

@@ -7,8 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from codegloss.api.explain import Explanation
-from codegloss.source.function import Span
+from codegloss.source.excerpt import GAP
+from codegloss.source.function import Function, Span
 from codegloss.summaries.evidence import Basis, Support
+from codegloss.summaries.protocol import Subject
 from codegloss.summaries.removals import Comment
 from codegloss.summaries.sentences import meaningful_words
 
@@ -16,7 +18,6 @@ _QUOTE_LENGTH = 40
 
 
 class Word(NamedTuple):
-    text: str
     basis: Basis
     colour: int  # a word keeps its colour from the draft to the summary
     source: str  # what it rests on, in words
@@ -30,6 +31,7 @@ class Piece(NamedTuple):
 class Line(NamedTuple):
     number: int
     pieces: list[Piece]
+    seen: bool  # by the model, which reads only the most telling lines of a long function
 
 
 class MarkedComment(NamedTuple):
@@ -48,7 +50,7 @@ def mark_up(explanation: Explanation) -> Marked:
     supports = list(dict.fromkeys([*explanation.summary_evidence, *explanation.draft_evidence]))
     distinct = dict.fromkeys(support.word for support in supports if support.basis != "nothing")
     colours = {word: colour for colour, word in enumerate(distinct)}
-    words = [Word(each.word, each.basis, colours.get(each.word, 0), _source(each, explanation)) for each in supports]
+    words = [Word(each.basis, colours.get(each.word, 0), _source(each, explanation)) for each in supports]
 
     def sentence(text: str, evidence: Sequence[Support]) -> list[Piece]:
         starts = meaningful_words(text)
@@ -66,7 +68,7 @@ def mark_up(explanation: Explanation) -> Marked:
         )
         for comment in explanation.comments
     ]
-    return Marked(words, sentences, _lines(code, *explanation.function.start), comments)
+    return Marked(words, sentences, _lines(code, explanation.function), comments)
 
 
 def _cut(text: str, marks: Iterable[tuple[Span, int]]) -> list[Piece]:
@@ -79,10 +81,11 @@ def _cut(text: str, marks: Iterable[tuple[Span, int]]) -> list[Piece]:
     ]
 
 
-def _lines(code: Sequence[Piece], first: int, indent: int) -> list[Line]:
+def _lines(code: Sequence[Piece], function: Function) -> list[Line]:
     """Split code into lines without the function's own indentation. Blank lines go: the doc comment left some."""
     lines: defaultdict[int, list[Piece]] = defaultdict(list)
-    number = first
+    first, indent = function.start
+    number, read = first, Subject.of(function).code.split("\n")
     for text, words in code:
         head, *others = text.split("\n")
         lines[number].append(Piece(head, words))
@@ -92,19 +95,29 @@ def _lines(code: Sequence[Piece], first: int, indent: int) -> list[Line]:
             margin = len(kept) - len(kept.lstrip())
             lines[number] += Piece(kept[:margin]), Piece(kept[margin:], words)
     return [
-        Line(number, [piece for piece in pieces if piece.text])
+        Line(number, [piece for piece in pieces if piece.text], read[number - first].strip() not in ("", GAP))
         for number, pieces in lines.items()
         if any(piece.text.strip() for piece in pieces)
     ]
 
 
 def _label(comment: Comment) -> str:
-    return {"similar": "", "callee": "calls "}.get(comment.kind, f"{comment.kind} ") + comment.name
+    return f"calls {_owner(comment)}" if comment.kind == "callee" else _owner(comment)
+
+
+def _owner(comment: Comment) -> str:
+    """Name what a comment belongs to."""
+    if comment.kind == "callee":
+        return "".join(comment.name.partition("(")[0].split()[-1:]) + "()"
+    return {"class": f"class {comment.name}", "module": "the module"}.get(comment.kind, comment.name)
 
 
 def _source(support: Support, explanation: Explanation) -> str:
     function = explanation.function
-    sources = [f"the comment of {_label(comment).removeprefix('calls ').strip()}" for comment in support.comments]
+    owners = [_owner(comment) for comment in support.comments if comment.kind != "callee"]
+    sources = [f"the comment{'s' * (len(owners) > 1)} of {', '.join(owners)}"] if owners else []
+    # A callee without a comment is represented by the model's own draft for it.
+    sources += [f"the summary of {_owner(comment)}" for comment in support.comments if comment.kind == "callee"]
     if support.basis == "name":
         sources.insert(0, f"the name {function.name}")
     if support.basis == "code":

@@ -51,7 +51,7 @@ def _function(explanation: Explanation) -> dict[str, Any]:
         "confidence": explanation.confidence,
         "words": [word._asdict() | {"source": printable(word.source)} for word in marked.words],
         "sentences": list(marked.sentences.items()),
-        "lines": [(number, list(map(_visible, pieces))) for number, pieces in marked.lines],
+        "lines": [(number, list(map(_visible, pieces)), seen) for number, pieces, seen in marked.lines],
         "comments": [(printable(label), _visible(piece)) for label, piece in marked.comments],
     }
 

@@ -23,10 +23,12 @@ function makeCurrent(container, node) {
   node.setAttribute("aria-current", "true");
 }
 
+const percent = (value) => `${Math.round(100 * value)}%`;
+
 function confidence(value, label = "") {
   const fill = element("span", "");
-  fill.style.width = `${100 * value}%`;
-  return element("span", "confidence", label, element("span", "bar", fill), value.toFixed(2));
+  fill.style.width = percent(value);
+  return element("span", "confidence", label, element("span", "bar", fill), percent(value));
 }
 
 // One function. A piece is some text with the numbers of the words that it is, or is evidence for.
@@ -38,9 +40,7 @@ function marked(tag, className, pieces, words, { isSentence = false } = {}) {
       node.append(text);
       continue;
     }
-    const word = words[numbers[0]];
-    const mark = element("mark", isSentence ? `on-${word.basis}` : "", text);
-    mark.style.setProperty("--hue", HUES[word.colour % HUES.length]);
+    const mark = element("mark", isSentence ? `on-${words[numbers[0]].basis}` : "", text);
     mark.dataset.words = numbers.join(" ");
     mark.tabIndex = 0;
     mark.setAttribute("aria-describedby", "note");
@@ -55,7 +55,9 @@ function showDetail(item) {
   const sentence = ([stage, pieces]) =>
     element("p", `sentence ${stage}`, element("span", "stage", stage), marked("span", "", pieces, item.words, { isSentence: true }));
   const comment = ([label, piece]) => element("li", "", element("code", "", label), marked("span", "", [piece], item.words));
-  const source = item.lines.flatMap(([, pieces]) => [...pieces, ["\n", []]]);
+  const line = ([, pieces, isSeen]) => marked("span", isSeen ? "" : "unseen", [...pieces, ["\n", []]], item.words);
+  const source = element("pre", "source");
+  for (const each of item.lines) source.append(line(each));
   const legend = [["code", "the code"], ["name", "the name"], ["neighbour", "a neighbour's comment"], ["nothing", "nothing found"]];
   const parts = [
     element("div", "lead",
@@ -63,8 +65,11 @@ function showDetail(item) {
       element("p", "where", `${item.path}:${item.line}`, confidence(item.confidence, "confidence")),
       ...item.sentences.map(sentence),
       Object.assign(element("p", "note"), { id: "note" })),
-    element("div", "code", element("pre", "numbers", item.lines.map(([number]) => number).join("\n")), marked("pre", "source", source, item.words)),
+    element("div", "code", element("pre", "numbers", item.lines.map(([number]) => number).join("\n")), source),
   ];
+  if (source.querySelector(".unseen")) {
+    parts.push(element("p", "legend", "The function is long, and the model was not shown the faded lines."));
+  }
   if (item.comments.length) {
     parts.push(element("h3", "", "Context the model was given"), element("ul", "comments", ...item.comments.map(comment)));
   }
@@ -76,20 +81,30 @@ function showDetail(item) {
   light(null);
 }
 
+function colour(mark, word) {
+  mark.style.setProperty("--hue", HUES[word.colour % HUES.length]);
+}
+
 function light(target) {
   if (!view.selected) return;
-  const numbersOf = (mark) => mark?.closest?.("[data-words]")?.dataset.words.split(" ") ?? [];
-  const numbers = numbersOf(target);
+  const numbersOf = (node) => node?.dataset?.words?.split(" ") ?? [];
   const inSentence = (node) => Boolean(node.closest(".sentence"));
+  const numbers = numbersOf(target);
+  const supported = new Set();
   for (const mark of byId("detail").querySelectorAll("[data-words]")) {
-    const linked = numbersOf(mark).some((number) => numbers.includes(number));
-    mark.classList.toggle("lit", linked && (mark === target || inSentence(mark) !== inSentence(target)));
+    const shared = numbersOf(mark).find((number) => numbers.includes(number));
+    const isLit = shared !== undefined && (mark === target || inSentence(mark) !== inSentence(target));
+    mark.classList.toggle("lit", isLit);
+    colour(mark, view.selected.words[shared ?? numbersOf(mark)[0]]);
+    if (isLit && inSentence(mark)) supported.add(`“${mark.textContent}”`);
   }
   byId("detail").classList.toggle("pointing", numbers.length > 0);
-  const { words } = view.selected;
-  const notes = new Set(numbers.map((number) => `“${words[number].text}”${inSentence(target) ? ` rests on ${words[number].source}` : ""}`));
-  const hint = words.length ? "Point at a word, or tab to it, to see what it rests on." : "";
-  byId("note").textContent = !notes.size ? hint : (inSentence(target) ? "" : "Evidence for ") + [...notes].join(", ");
+  let note = view.selected.words.length ? "Point at a word, or tab to it, to see what it rests on." : "";
+  if (numbers.length) {
+    const names = [...supported].join(", ");
+    note = inSentence(target) ? `${names} rests on ${view.selected.words[numbers[0]].source}` : `Evidence for ${names}`;
+  }
+  byId("note").textContent = note;
 }
 
 // The list. Rows are made as they scroll into view, so a large project opens as fast as a small one.
@@ -118,7 +133,7 @@ function showList() {
   });
   const direction = Number(byId("order").value);
   view.matches.sort((a, b) => direction * (a.confidence - b.confidence));
-  byId("floor-value").textContent = floor.toFixed(2);
+  byId("floor-value").textContent = percent(floor);
   byId("count").textContent = `${view.matches.length.toLocaleString("en")} of ${functions.length.toLocaleString("en")}`;
   byId("rows").replaceChildren();
   byId("list").scrollTop = 0;
