@@ -54,4 +54,4 @@ def test_a_callee_is_named_without_its_signature(explain_with):
 def test_lines_that_the_model_never_saw_are_marked(explain_with, shop):
     (shop / "a.py").write_text("def f():\n" + "".join(f"    x{n} = {n}\n" for n in range(99)) + "    return x0\n")
     text = shown(explain_with(Puppet({"Early": "x1 ", "late": "x98"}), "a.py::f"))
-    assert "Summary  Early." in text and " 3      x1 = 1" in text and "~100      x98 = 98" in text
+    assert "Early" in text and "late" not in text and " 3      x1 = 1" in text and "~100      x98 = 98" in text
