@@ -2,6 +2,7 @@
 
 import logging
 import random
+import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,7 +42,7 @@ def fit(
         _log.info("Going on from step %d.", step)
     size = schedule.batch_tokens or (16384 if DEVICE.type == "cuda" else 2560)
     batches, checks = batches_of(examples, size), batches_of(held_out, size)
-    if DEVICE.type == "cuda" and len(batches) > 300:  # a shorter pass would not repay it
+    if len(batches) > 300 and shutil.which("g++"):  # a shorter pass would not repay it
         for layer in model.get_base_model().model.layers:
             layer.compile(dynamic=True)
 
