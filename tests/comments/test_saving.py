@@ -179,6 +179,12 @@ def test_a_record_we_cannot_read_is_never_overwritten(file, text, cause):
     assert (file.parent / LEDGER_FILE).read_text() == text and file.read_text() == OLD
 
 
+def test_the_record_is_never_written_through_a_link(file, tmp_path):
+    (file.parent / LEDGER_FILE).parent.mkdir()
+    (file.parent / LEDGER_FILE).symlink_to(tmp_path / "elsewhere")
+    assert "symbolic link" in refusal(file) and not (tmp_path / "elsewhere").exists()
+
+
 def test_low_confidence_is_held_back_unless_all_are_asked_for(file):
     model = Scripted(confidence={"add": 0.2})
     (outcome,) = run_write(file, model, min_confidence=0.5)

@@ -30,6 +30,8 @@ def read_records(path: Path, fields: tuple[str, ...]) -> list[Record]:
 
 def write_records(path: Path, fields: tuple[str, ...], records: Iterable[Record]) -> None:
     rows = [{"version": VERSION}, *(dict(zip(fields, record, strict=True)) for record in sorted(records))]
+    if path.is_symlink() or path.parent.is_symlink():  # a cloned repository must not choose where we write
+        raise FileError(path, "is reached through a symbolic link")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         old = path.read_bytes() if path.exists() else None
