@@ -42,6 +42,10 @@ def test_link_loops_and_repeats(tree):
     assert list(source_files([root, root / "pkg/a.py"])) == [root / "pkg/a.py"]
 
 
+def test_suffixes_in_any_case(tree):
+    assert walk(tree({"OLD.PY": "", "A.Java": ""})) == ["A.Java", "OLD.PY"]
+
+
 def test_an_empty_folder_is_named(tmp_path):
     with pytest.raises(FileError, match="no Python or Java files"):
         walk(tmp_path)

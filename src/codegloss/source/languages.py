@@ -11,4 +11,4 @@ SUFFIXES = {suffix: language.name for language in LANGUAGES.values() for suffix 
 
 
 def language_of(path: str | Path) -> str | None:
-    return SUFFIXES.get(Path(path).suffix)
+    return SUFFIXES.get(Path(path).suffix.lower())

@@ -8,7 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from codegloss.errors import CodeglossError, FileError, OnError, fail
-from codegloss.source.languages import SUFFIXES
+from codegloss.source.languages import language_of
 from codegloss.source.project import project_root
 
 _FOREIGN_FOLDERS = frozenset(
@@ -86,7 +86,7 @@ class _Walker:
                     output = entry.name in _OUTPUT_FOLDERS and names & _BUILD_FILES
                     if not (is_foreign_folder(entry.name) or output or self._ignored(path, "/", rules, bases)):
                         below.append((shown / entry.name, path, rules))
-                elif path.suffix in SUFFIXES and not self._ignored(path, "", rules, bases) and self._authored(path):
+                elif language_of(path) and not self._ignored(path, "", rules, bases) and self._authored(path):
                     yield shown / entry.name
             stack += reversed(below)
 
