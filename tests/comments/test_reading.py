@@ -94,6 +94,20 @@ def test_moods_convert_both_ways(imperative, descriptive):
     assert (in_mood(descriptive, IMPERATIVE), in_mood(imperative, DESCRIPTIVE)) == (imperative, descriptive)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "direct"),
+    [
+        ("This is a helper function that returns one.", "Return one."),
+        ("This method will close it.", "Close it."),
+        ("The constructor for a set.", "Construct a set."),
+        ("Get method to call.", "Get method to call."),
+        ("This function is slow.", "This function is slow."),
+    ],
+)
+def test_a_preamble_gives_way_to_its_verb(sentence, direct):
+    assert in_mood(sentence, IMPERATIVE) == direct
+
+
 def test_a_long_summary_loses_detail_but_never_a_condition():
     assert shortened("Sort the rows by name using a stable algorithm.", 30) == "Sort the rows by name."
     condition = "Return True if the user is in the given group."

@@ -16,10 +16,11 @@ _THIRD_PERSON = {verb: _third_person(verb) for verb in (files(__package__) / "ve
 _CONVERSIONS = {DESCRIPTIVE: _THIRD_PERSON, IMPERATIVE: {third: verb for verb, third in _THIRD_PERSON.items()}}
 
 _PREAMBLE = re.compile(
-    r"(?:this (?:function|method) (?:will |is used to )?|(?:an? )?(?:\w+ )?(?:helper|function|method) (?:to|that) "
-    r"|used to )(?=(\w+))",
+    r"(?:this (?:function|method) (?:will |is (?:used to )?)?|this is )?"
+    r"(?:(?:an? )?(?:\w+ )?(?:helper|function|method) (?:to|that|which) |used to )?",
     re.IGNORECASE,
 )
+_CONSTRUCTOR = re.compile(r"^(?:(?:the|an?) )?constructor (?:for|of) ", re.IGNORECASE)
 _OPENING = re.compile(r"((?:\w{3,}ly )?)([A-Za-z]+)(?= (?!of |is |are )|[.,]|$)")
 # A later verb of the same subject: "Read and return", "Read the file and return its lines".
 _PAIRED = re.compile(r"^((?:,| and| or) )([a-z]+)\b")
@@ -36,8 +37,9 @@ def mood_of(sentence: str) -> str | None:
 
 def in_mood(sentence: str, mood: str) -> str:
     """Return the sentence in this mood; unchanged if it does not open with a verb we know."""
-    if (preamble := _PREAMBLE.match(sentence)) and mood_of(preamble[1]):
-        sentence = sentence[preamble.end() :]
+    direct = _CONSTRUCTOR.sub("Construct ", _PREAMBLE.sub("", sentence, count=1))
+    if mood_of(direct) and not mood_of(sentence):
+        sentence = direct
     conversion, opening = _CONVERSIONS[mood], _OPENING.match(sentence)
     if not opening or opening[2].lower() not in conversion:
         return sentence
