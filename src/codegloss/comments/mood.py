@@ -39,7 +39,7 @@ def in_mood(sentence: str, mood: str) -> str:
     """Return the sentence in this mood; unchanged if it does not open with a verb we know."""
     direct = _CONSTRUCTOR.sub("Construct ", _PREAMBLE.sub("", sentence, count=1))
     if mood_of(direct) and not mood_of(sentence):
-        sentence = direct
+        sentence = direct[0].upper() + direct[1:]
     conversion, opening = _CONVERSIONS[mood], _OPENING.match(sentence)
     if not opening or opening[2].lower() not in conversion:
         return sentence
