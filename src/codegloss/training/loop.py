@@ -47,7 +47,8 @@ def fit(
             layer.compile(dynamic=True)
 
     with disable_input_dtype_casting(model):
-        started = last_saved = time.monotonic() - spent
+        started, last_saved = time.monotonic() - spent, time.monotonic()
+        reported = _progress(step, len(batches), spent, schedule.minutes)
         while (progress := _progress(step, len(batches), spent, schedule.minutes)) < 1:
             rate = schedule.first_rate + progress * (schedule.last_rate - schedule.first_rate)
             optimizer.param_groups[0]["lr"] = rate * min(1, (step + 1) / min(100, 1 + _WARM_UP * len(batches)))
@@ -60,7 +61,10 @@ def fit(
                 state = {"weights": weights, "optimizer": optimizer.state_dict(), "step": step, "seconds": spent}
                 torch.save(state, partial := checkpoint.with_suffix(".partial"))
                 partial.replace(checkpoint)
-                _report(model, checks, progress, batches[:step], spent)
+                # On a processor, the validation loss costs too much to compute at every checkpoint.
+                due = DEVICE.type == "cuda" or int(4 * progress) > int(4 * reported)
+                _report(model, checks if due else [], progress, batches[:step], spent)
+                reported = progress
                 last_saved = time.monotonic()
         _report(model, checks, 1, batches[:step], spent)
     return sum(map(len, batches[:step]))
@@ -87,8 +91,8 @@ def _progress(step: int, steps: int, seconds: float, minutes: float | None) -> f
 def _report(
     model: Any, checks: list[list[Example]], progress: float, done: list[list[Example]], seconds: float
 ) -> None:
-    # With gradients on, a compiled layer needs no second compilation.
-    loss = sum(loss_of(model, batch).item() * len(batch) for batch in checks) / max(1, sum(map(len, checks)))
-    _log.info(
-        "%3.0f%%: %d examples in %.0f s, validation loss %.4f", 100 * progress, sum(map(len, done)), seconds, loss
-    )
+    message = f"{progress:4.0%}: {sum(map(len, done))} examples in {seconds:.0f} s"
+    if checks:  # with gradients on, a compiled layer needs no second compilation
+        total = sum(loss_of(model, batch).item() * len(batch) for batch in checks)
+        message += f", validation loss {total / sum(map(len, checks)):.4f}"
+    _log.info(message)
