@@ -2,12 +2,18 @@
 
 from codegloss.errors import CodeglossError
 from codegloss.runtime.folders import ModelFolder
-from codegloss.settings import InterpreterName, Settings
+from codegloss.settings import InterpreterName, Settings, is_address
 from codegloss.summaries.local import LocalModel
 from codegloss.summaries.protocol import Summarizer
 
 
 def open_model(settings: Settings) -> Summarizer:
+    if is_address(settings.model):
+        # The HTTP client takes a tenth of a second to import, and most runs never need it.
+        from codegloss.runtime.endpoint import Endpoint
+        from codegloss.summaries.remote import RemoteModel
+
+        return RemoteModel(Endpoint(settings.model, concurrency=settings.threads), settings.cache)
     return LocalModel(ModelFolder.find(settings.model), settings.threads)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from codegloss.api.models import interpreter_for
 from codegloss.api.session import Session
 from codegloss.errors import CodeglossError
 from codegloss.settings import is_address
@@ -25,9 +26,9 @@ def announce(session: Session, functions: Sequence[Function], sections: bool = F
     if not (functions and (endpoint := _endpoint(session))):
         return
     count = sum(1 + sections * len(function.described_parts()) for function in functions)
-    if session.settings.interpreter == "deletion":
+    if deleting := interpreter_for(session.model, session.settings) == "deletion":
         count += sum(_after_the_draft(session.job(function)) for function in functions)
-    more = "; the evidence takes about as many again" * (evidence and session.settings.interpreter == "deletion")
+    more = "; the evidence takes about as many again" * (evidence and deleting)
     log.info(f"Requests to {endpoint.name}: at most {count:,} for the summaries{more}.")
 
 

@@ -5,15 +5,20 @@ from dataclasses import replace
 
 from codegloss.source.excerpt import squeeze
 from codegloss.source.function import Span
+from codegloss.source.languages import LANGUAGES
 from codegloss.source.parsing import expression_spans
-from codegloss.source.syntax import blank
+from codegloss.source.syntax import Parsed, blank
 from codegloss.summaries.protocol import Evidence, Sentence, Subject, Summarizer
 from codegloss.summaries.sentences import meaningful_words
 
 
+class NeedsValidSyntax(Summarizer):
+    """A summarizer that parses its input. Its mutants have a placeholder where the others' have nothing."""
+
+
 def by_plain_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[list[Evidence]]:
     """The algorithm as the paper gives it. It is the oracle for `by_deletion`."""
-    variants = [mutants(draft.subject) for draft in drafts]
+    variants = [mutants(draft.subject, isinstance(model, NeedsValidSyntax)) for draft in drafts]
     answers = iter(model.draft([mutant for each in variants for mutant in each.values()]))
     return [
         _evidence(draft, {span: next(answers).text for span in each})
@@ -25,17 +30,33 @@ def by_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[list[Evid
     """The same focuses, sooner: each distinct mutant runs once, and the model may take its own short cuts."""
     evidence = []
     for draft in drafts:
-        variants = mutants(draft.subject)
+        variants = mutants(draft.subject, isinstance(model, NeedsValidSyntax))
         distinct = {squeeze(mutant.code): mutant for mutant in variants.values()}
         answers = dict(zip(distinct, model.redraft(draft, list(distinct.values())), strict=True))
         evidence.append(_evidence(draft, {span: answers[squeeze(mutant.code)] for span, mutant in variants.items()}))
     return evidence
 
 
-def mutants(subject: Subject) -> dict[Span, Subject]:
+def mutants(subject: Subject, placeholders: bool = False) -> dict[Span, Subject]:
     """Return the subject without each of its expressions in turn, but for those that the model does not see anyway."""
     shown = (span for span in expression_spans(subject.function) if subject.code[span.start : span.end].strip(" \t\n…"))
-    return {span: replace(subject, code=blank(subject.code, [span])) for span in shown}
+    if not placeholders:
+        return {span: replace(subject, code=blank(subject.code, [span])) for span in shown}
+    codes = {span: _with_placeholder(subject.code, span) for span in shown}
+    # No name can stand for one piece of a string that is written in several, for example.
+    faults = _faults(subject.code, language := subject.function.language)
+    return {span: replace(subject, code=code) for span, code in codes.items() if _faults(code, language) <= faults}
+
+
+def _with_placeholder(code: str, span: Span) -> str:
+    """Put a one-letter name in an expression's place, and leave every other offset as it is."""
+    before, old, after = code[: span.start], code[span.start : span.end], code[span.end :]
+    name = " " * (before[-1:].isalnum() and len(old) > 1) + ("y" if old == "x" else "x")  # as in `return(a)`
+    return before + name.ljust(len(old)) + after
+
+
+def _faults(code: str, language: str) -> int:
+    return len(list(Parsed(LANGUAGES[language].member_template.format(code), LANGUAGES[language]).errors()))
 
 
 def _evidence(draft: Sentence, answers: dict[Span, str]) -> list[Evidence]:
