@@ -67,7 +67,7 @@ class Run:
             short = [
                 lesson.job.subject for lesson in material.bare_validation if len(lesson.job.subject.code.split()) < 45
             ]
-            sample = short[: max(2, len(material.validation) // 15)]
+            sample = short[: max(60, len(material.validation) // 15)]
             heads, agreement = self.once("heads", lambda: choose_heads(model, Shape.of(self.base), sample))
             penalties = self.once("full stop penalty", lambda: _penalty_scores(model, material))
             model.card = self.card = replace(
