@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
 
 from codegloss.evaluation.metrics import smoothed_bleu
 from codegloss.summaries.attention import by_attention
@@ -11,6 +13,10 @@ from codegloss.summaries.method import Outcome, TwoStages
 from codegloss.summaries.protocol import Hints, Sentence, Summarizer
 from codegloss.summaries.sentences import finish
 from codegloss.training.examples import Lesson
+
+# The signals overlap, so a small validation set could otherwise make invention raise the confidence.
+_GOOD_SIGNS = ("mean_logprob", "total_logprob", "lowest_logprob", "stages_agree", "nearest")
+_BAD_SIGNS = ("unsupported", "cut_off")
 
 
 def chunks(lessons: Sequence[Lesson], model: Summarizer) -> list[Sequence[Lesson]]:
@@ -38,15 +44,17 @@ def bleu_of(sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> list[fl
 
 
 def calibrate(outcomes: Sequence[Outcome], lessons: Sequence[Lesson]) -> dict[str, float]:
-    """Fit a logistic regression from the signals to agreement with the author, by Newton's method."""
+    """Fit a logistic regression from the signals to agreement with the author."""
     rows = [signals(outcome) for outcome in outcomes]
     inputs = np.array([list(row.values()) for row in rows], float)
     agrees = [
         overlap(each.final.text, lesson.summary) >= AGREEMENT for each, lesson in zip(outcomes, lessons, strict=True)
     ]
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = (inputs.T * chance * (1 - chance)) @ inputs + np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, inputs.T @ (chance - agrees) + weights)
-    return dict(zip(rows[0], weights.round(3).tolist(), strict=True))
+
+    def loss(weights: NDArray[np.float64]) -> float:
+        odds = inputs @ weights
+        return float((np.logaddexp(0, odds) - odds * agrees).sum() + weights @ weights / 2)
+
+    bounds = [(0 if name in _GOOD_SIGNS else None, 0 if name in _BAD_SIGNS else None) for name in rows[0]]
+    fitted = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x
+    return dict(zip(rows[0], fitted.round(3).tolist(), strict=True))
