@@ -14,7 +14,6 @@ from codegloss.source.function import Function
 from codegloss.source.words import content_words
 
 MIN_DOUBT = -0.3  # lets about one sound comment in five through
-RIVALS = 2
 
 _stems = Stemmer.Stemmer("english").stemWords
 
@@ -23,7 +22,8 @@ class Suspect(NamedTuple):
     function: Function
     sentence: str
     doubt: float  # log-odds, from words alone, that the comment is another function's rather than its own
-    rivals: list[Function]  # of the same file, likeliest first
+    rival: Function  # the likeliest of them
+    is_copy: bool  # one of them has the very same comment
 
 
 class _Code(NamedTuple):
@@ -58,7 +58,8 @@ def suspects_in(judged: Sequence[Function], functions: Sequence[Function]) -> It
         fits = {other.offset: _fit(comment, codes[other.offset]) for other in others}
         doubt = _log_mean_exp(list(fits.values())) - _fit(comment, codes[function.offset])
         if doubt >= MIN_DOUBT:
-            yield Suspect(function, sentence, doubt, sorted(others, key=lambda other: -fits[other.offset])[:RIVALS])
+            rival = max(others, key=lambda other: fits[other.offset])
+            yield Suspect(function, sentence, doubt, rival, any(other.doc == function.doc for other in others))
 
 
 def _related(function: Function, other: Function) -> bool:
