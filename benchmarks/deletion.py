@@ -1,13 +1,13 @@
 """Compare fast deletion with the plain algorithm, for focuses and for speed, and with the attention interpreter.
 
-The plain runs use the same engine with all reuse turned off. The three take turns on each function, so that a busy
-machine slows them alike.
+The plain runs use the same engine with all reuse turned off. Times are processor seconds, and the three take turns
+on each function, so that a busy machine slows them alike.
 """
 
 import time
 from collections import Counter
 
-from function_sample import parser, sample
+from function_sample import in_time, parser, sample
 
 from codegloss.runtime.folders import ModelFolder
 from codegloss.summaries.deletion import by_deletion, by_plain_deletion, mutants
@@ -15,9 +15,9 @@ from codegloss.summaries.local import LocalModel
 
 
 def timed(interpret, model, draft):
-    started = time.perf_counter()
+    started = time.process_time()
     (evidence,) = interpret(model, [draft])
-    return evidence, time.perf_counter() - started
+    return evidence, time.process_time() - started
 
 
 def one_at_a_time(model, drafts):
@@ -45,24 +45,24 @@ def agreement(draft, evidence):
 
 def main():
     options = parser(__doc__, functions=200)
-    options.add_argument("--unbatched", type=int, default=200, help="how many also run one mutant at a time")
+    options.add_argument("--unbatched-every", type=int, default=1, metavar="N", help="run one at a time on every Nth")
     arguments = options.parse_args()
     session, functions = sample(arguments)
     fast, plain = session.model, LocalModel(ModelFolder.find(arguments.model), arguments.threads, reuse=False)
     plain.draft([session.job(functions[0]).subject])  # loads the network
     total = Counter()
-    for number, function in enumerate(functions):
+    for number, function in enumerate(in_time(functions, arguments.minutes)):
         (draft,) = fast.draft([session.job(function).subject])
         evidence, fast_time = timed(by_deletion, fast, draft)
         expected, batched_time = timed(by_plain_deletion, plain, draft)
         total.update(fast=fast_time, batched=batched_time, mutants=len(mutants(draft.subject)))
-        total.update(agreement(draft, evidence), equal=evidence == expected)
+        total.update(agreement(draft, evidence), done=1, equal=evidence == expected)
         if evidence != expected:
             print(f"differs: {function.path}:{function.line}", flush=True)
-        if number < arguments.unbatched:
+        if number % arguments.unbatched_every == 0:
             total.update(unbatched=timed(one_at_a_time, plain, draft)[1], fast_on_those=fast_time, those=1)
 
-    print(f"Same focuses on {total['equal']} of {len(functions)} functions ({total['mutants']} mutants)")
+    print(f"Same focuses on {total['equal']} of {total['done']} functions ({total['mutants']} mutants)")
     slow, quick = total["batched"], total["fast"]
     print(f"Fast {quick:.1f} s, plain in batches {slow:.1f} s: {slow / quick:.2f}x")
     if total["those"]:

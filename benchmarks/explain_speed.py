@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from function_sample import parser, sample
+from function_sample import in_time, parser, sample
 
 from codegloss.api.explain import explanations
 
@@ -25,7 +25,7 @@ def main():
         session.settings = replace(session.settings, interpreter=interpreter, cache=False)
         seconds, bases = [], Counter()
         started = time.perf_counter()
-        for explanation in explanations(session, functions):
+        for explanation in in_time(explanations(session, functions), arguments.minutes):
             seconds.append(time.perf_counter() - started)
             bases.update(support.basis for support in explanation.summary_evidence)
             started = time.perf_counter()

@@ -7,7 +7,7 @@ import random
 import re
 from collections import Counter, defaultdict
 
-from function_sample import parser, sample
+from function_sample import in_time, parser, sample
 
 from codegloss.source.function import Span
 from codegloss.summaries.removals import Removal, name_spans
@@ -18,7 +18,9 @@ def main():
     arguments = parser(__doc__, functions=500).parse_args()
     session, functions = sample(arguments)
     model, chance, tallies = session.model, random.Random(arguments.seed), defaultdict(Counter)
-    for function in functions:
+    done = 0
+    for function in in_time(functions, arguments.minutes):
+        done += 1
         (draft,) = model.draft([subject := session.job(function).subject])
         tokens = [Span(*match.span()) for match in re.finditer(r"\w+", subject.code)]
         control = chance.choice(tokens)  # one serves all the function's words
@@ -29,7 +31,7 @@ def main():
             place = "focus on the name" if focus in name_spans(function) else "focus elsewhere"
             for group in ("all", function.language, place):
                 tallies[group].update(words=1, focus=word not in said[focus], random=word not in said[control])
-    print(f"{len(functions)} functions")
+    print(f"{done} functions")
     for group, tally in sorted(tallies.items()):
         focus, control = tally["focus"] / tally["words"], tally["random"] / tally["words"]
         ratio = f"{focus / control:.2f}x" if control else "-"

@@ -2,7 +2,8 @@
 
 import argparse
 import random
-from itertools import zip_longest
+import time
+from itertools import takewhile, zip_longest
 
 from codegloss.api.session import Session
 from codegloss.api.summarize import functions_under
@@ -14,6 +15,7 @@ def parser(description, functions):
     options = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     options.add_argument("folders", nargs="+", help="source trees that the model was not trained on")
     options.add_argument("--functions", type=int, default=functions)
+    options.add_argument("--minutes", type=float, default=float("inf"), help="stop early, and report on fewer")
     options.add_argument("--model", default="default")
     options.add_argument("--threads", type=int, default=2)
     options.add_argument("--context", action=argparse.BooleanOptionalAction, default=True)
@@ -32,3 +34,8 @@ def sample(arguments):
         random.Random(arguments.seed).shuffle(functions)
     mixed = [function for turn in zip_longest(*by_language.values()) for function in turn if function]
     return Session(settings, arguments.folders), mixed[: arguments.functions]
+
+
+def in_time(functions, minutes):
+    deadline = time.monotonic() + 60 * minutes
+    return takewhile(lambda _: time.monotonic() < deadline, functions)

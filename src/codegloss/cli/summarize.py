@@ -76,7 +76,7 @@ def summarize(
             from codegloss.api.explain import explanations
 
             explained = chain.from_iterable(explanations(session, *group) for group in groups)
-            title = ", ".join(path.resolve().name for path in named) or "standard input"
+            title = (named[0].parent if named[1:] else named[0]).resolve().name if named else "standard input"
             save_page(html, _counted("Finding the evidence", explained, count), title)
     problems.exit_if_any()
     if not count:
