@@ -73,6 +73,13 @@ def test_focuses_lead_to_the_callees_own_draft(summarize):
     assert model.hints == [Hints("compress", (Lookup("compress(data)", "It does deflate."),))]
 
 
+@pytest.mark.parametrize(("revision", "summary"), [("lookups", "Sure."), ("plain", "Unsure.")])
+def test_a_less_likely_revision_stands_only_in_the_papers_form(summarize, monkeypatch, revision, summary):
+    monkeypatch.setattr(Caller, "sentence", lambda _, subject: Sentence(subject, "Sure", [-0.5, -0.5, -0.5]))
+    monkeypatch.setattr(Caller, "revise", lambda _, drafts, __: [Sentence(d.subject, "Unsure", [-1]) for d in drafts])
+    assert summarize(CODE, revision=revision)[0][0].summary == summary
+
+
 def test_a_callee_is_drafted_once(summarize):
     assert summarize(CODE)[1].drafted == ["run", "compress"]
 

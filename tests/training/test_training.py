@@ -76,7 +76,7 @@ def test_both_stages_give_a_model_that_learnt_and_runs(tiny, tree):
     build_corpus(folders, root / "corpus", 1, lambda: None)
     recipe = Recipe(100, 20, 4, learning_rate=1e-2, batch_tokens=150)
     report = train_on_corpus(root / "corpus", ModelFolder.find(tiny), True, recipe, root / "model", 2)
-    assert list(report["with context"]) == ["draft", "extra training", "focuses", "focuses and lookups"]
+    assert list(report["with context"])[:4] == ["draft", "extra training", "focuses", "focuses and lookups"]
     assert Card.load(root / "model").heads and Card.load(root / "model").confidence
     summaries = codegloss.summarize(root / "black", model=root / "model")
     assert sum("Quickly" in summary.summary for summary in summaries) > len(summaries) / 2

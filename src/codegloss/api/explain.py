@@ -15,9 +15,9 @@ from codegloss.source.function import Function, Span
 from codegloss.storage import Store, code_version, digest
 from codegloss.summaries.context import Job, Project
 from codegloss.summaries.evidence import Support, trace
-from codegloss.summaries.method import INTERPRETERS, TwoStages, subject_key
+from codegloss.summaries.method import subject_key
 from codegloss.summaries.removals import Comment, comments_in
-from codegloss.summaries.results import Result, ResultCache
+from codegloss.summaries.results import Result
 
 _Supports = tuple[list[Support], list[Support]]  # of the draft, and of the summary
 
@@ -80,8 +80,8 @@ def explanations(
 class _Explainer:
     def __init__(self, session: Session) -> None:
         self.model, self.interpreter = session.model, interpreter_for(session.model, session.settings)
-        self.method = TwoStages(self.model, INTERPRETERS[self.interpreter])
-        self.results = ResultCache(self.model.identity, self.interpreter, False) if session.settings.cache else None
+        self.method = session.method()
+        self.results = session.result_cache()
         self.store = Store("evidence")
         self.ready = False
 

@@ -40,14 +40,20 @@ class Session:
     def summaries_of(
         self, functions: Sequence[Function], jobs: Iterator[Job], sections: bool = False
     ) -> Iterator[Summary]:
-        interpreter = interpreter_for(self.model, self.settings)
-        method = TwoStages(self.model, INTERPRETERS[interpreter])
-        results = ResultCache(self.model.identity, interpreter, sections) if self.settings.cache else None
+        method, results = self.method(), self.result_cache(sections)
         to_run, to_show = tee(jobs)
         for result, function, job in zip(
             stream(to_run, len(functions), method, results, sections), functions, to_show, strict=True
         ):
             yield Summary.of(function, job.subject.context, result)
+
+    def method(self) -> TwoStages:
+        interpret = INTERPRETERS[interpreter_for(self.model, self.settings)]
+        return TwoStages(self.model, interpret, keep_likelier=self.settings.revision != "plain")
+
+    def result_cache(self, sections: bool = False) -> ResultCache | None:
+        settings = self.model.identity, interpreter_for(self.model, self.settings), self.settings.revision, sections
+        return ResultCache(*settings) if self.settings.cache else None
 
     def job(self, function: Function, project: Project | None = None) -> Job:
         """Gather what the project says about a function, as far as the settings want it."""

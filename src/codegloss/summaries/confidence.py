@@ -40,7 +40,7 @@ def signals(outcome: Outcome) -> dict[str, float]:
         "total_logprob": sum(logprobs) / 10,
         "lowest_logprob": min(logprobs),
         "words": math.log(size),
-        "stages_agree": overlap(outcome.draft.text, final.text),
+        "stages_agree": overlap(outcome.draft.text, (outcome.rejected or final).text),
         "unsupported": len(said - name - code - context) / size,
         "only_in_context": len(said & context - name - code) / size,
         "from_name": len(said & name) / size,
@@ -59,13 +59,13 @@ def overlap(one: str, other: str) -> float:
 
 
 def stems(text: str) -> set[str]:
-    return {_stem(word) for word in content_words(text)} - _GENERIC_STEMS
+    return {stem(word) for word in content_words(text)} - _GENERIC_STEMS
 
 
 @lru_cache(1 << 15)
-def _stem(word: str) -> str:
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(word)  # one stemmer must not serve two threads
-    return stem
+def stem(word: str) -> str:
+    stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)  # one stemmer must not serve two threads
+    return stemmed
 
 
-_GENERIC_STEMS = frozenset(map(_stem, _GENERIC.split()))
+_GENERIC_STEMS = frozenset(map(stem, _GENERIC.split()))

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from codegloss.source.function import Span
 from codegloss.source.words import content_words
-from codegloss.summaries.confidence import _stem as stem
+from codegloss.summaries.confidence import stem
 from codegloss.summaries.deletion import mutants
 from codegloss.summaries.method import Outcome
 from codegloss.summaries.protocol import Evidence, Sentence, Summarizer
@@ -36,7 +36,7 @@ class Support(NamedTuple):
 
 def trace(model: Summarizer, outcome: Outcome, by_deletion: bool) -> tuple[list[Support], list[Support]]:
     """Find what the words of the draft and of the final sentence rest on."""
-    draft, focuses, hints, final = outcome
+    draft, focuses, hints, final, rejected = outcome
     subject = draft.subject
     if hints is None:
         return [], []
@@ -49,15 +49,14 @@ def trace(model: Summarizer, outcome: Outcome, by_deletion: bool) -> tuple[list[
         told = [removal.from_hints(hints, subject, focuses) for removal in removals]
         return [sentence.text for sentence in model.revise(likely, told)]
 
-    stages = (
-        _Stage(draft, comments_in(subject), focuses, by_deletion, redraft),
-        _Stage(final, comments_in(subject, hints.lookups), focuses, by_deletion, revise),
-    )
+    stages = [_Stage(draft, comments_in(subject), focuses, by_deletion, redraft)]
+    if not rejected and finish(final.text, final.complete):  # otherwise the draft is the final sentence
+        stages.append(_Stage(final, comments_in(subject, hints.lookups), focuses, by_deletion, revise))
     # The stages take turns, so that the second finds the first's prompts in the model's cache.
     for stage in stages:
         stage.try_out([stage.no_name, stage.no_context, stage.code_alone])
-    of_draft, of_final = (stage.supports() for stage in stages)
-    return of_draft, of_final if finish(final.text, final.complete) else of_draft  # the draft stands in for no answer
+    supports = [stage.supports() for stage in stages]
+    return supports[0], supports[-1]
 
 
 class _Stage:

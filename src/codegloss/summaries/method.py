@@ -1,6 +1,7 @@
 """ICSER's two stages, written once for every summarizer."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from codegloss.source.excerpt import squeeze
@@ -21,11 +22,19 @@ class Outcome(NamedTuple):
     evidence: list[Evidence]
     hints: Hints | None  # None if the method stopped at the draft
     final: Sentence
+    rejected: Sentence | None = None  # the revision, if the draft stands instead
+
+    def likelier(self) -> "Outcome":
+        """Keep the draft if the model was surer of it than of the revision."""
+        before, after = self.draft.logprobs, self.final.logprobs
+        if before and after and self.draft.text != self.final.text and fmean(before) > fmean(after):
+            return self._replace(final=self.draft, rejected=self.final)
+        return self
 
 
 class TwoStages:
-    def __init__(self, model: Summarizer, interpret: Interpreter | None) -> None:
-        self.model, self.interpret = model, interpret
+    def __init__(self, model: Summarizer, interpret: Interpreter | None, keep_likelier: bool = False) -> None:
+        self.model, self.interpret, self.keep_likelier = model, interpret, keep_likelier
         self._drafts: dict[str, str] = {}  # so that a function is not drafted again for each of its callers
 
     def __call__(self, jobs: Sequence[Job]) -> list[Outcome]:
@@ -35,7 +44,8 @@ class TwoStages:
             return [Outcome(draft, [], None, draft) for draft in drafts]
         focuses = self.interpret(self.model, drafts)
         hints = self.hints(jobs, focuses)
-        return list(map(Outcome, drafts, focuses, hints, self.model.revise(drafts, hints)))
+        outcomes = map(Outcome, drafts, focuses, hints, self.model.revise(drafts, hints))
+        return list(map(Outcome.likelier, outcomes) if self.keep_likelier else outcomes)
 
     def hints(self, jobs: Sequence[Job], focuses: Sequence[Sequence[Evidence]]) -> list[Hints]:
         """Look up the calls in focus. A job without callees gets the paper's plain form: the focuses alone."""

@@ -84,7 +84,9 @@ class Run:
             for (view, lessons), before, after in zip(views.items(), drafts, finals, strict=True):
                 report[view] = _arms(model, before, after, lessons)
         everything = [*material.validation, *material.bare_validation]
-        replace(self.card, confidence=calibrate([each for view in finals for each in view], everything)).save(out)
+        replace(
+            self.card, confidence=calibrate([each.likelier() for view in finals for each in view], everything)
+        ).save(out)
         return _saved(report, out)
 
     def adapt(self, material: Material, start: Path, out: Path) -> dict[str, Any]:
@@ -149,7 +151,7 @@ def _penalty_scores(model: AdaptedModel, material: Material) -> dict[float, floa
 
 
 def _final_bleu(model: AdaptedModel, lessons: Sequence[Lesson]) -> list[float]:
-    return bleu_of([outcome.final for outcome in outcomes_of(model, lessons)], lessons)
+    return bleu_of([outcome.likelier().final for outcome in outcomes_of(model, lessons)], lessons)
 
 
 def _arms(
@@ -160,6 +162,7 @@ def _arms(
         "extra training": [outcome.draft for outcome in stage2],
         "focuses": plain_revisions(model, stage2),
         "focuses and lookups": [outcome.final for outcome in stage2],
+        "the likelier of that and its draft": [outcome.likelier().final for outcome in stage2],
     }
     scores = {arm: bleu_of(sentences, lessons) for arm, sentences in arms.items()}
     return {
