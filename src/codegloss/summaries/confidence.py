@@ -9,7 +9,7 @@ import Stemmer
 from codegloss.source.words import content_words
 from codegloss.summaries.method import Outcome
 
-DEFAULT_MIN_CONFIDENCE = 0.4
+DEFAULT_MIN_CONFIDENCE = 0.6
 AGREEMENT = 0.5  # the `overlap` from which two summaries count as saying the same
 # They suit nearly any function, so they are evidence neither of agreement nor of invention.
 _GENERIC = "return get given specified method function whether true false object instance value new current provided"
