@@ -40,7 +40,7 @@ def fit(
         optimizer.load_state_dict(saved["optimizer"])
         step, spent = saved["step"], saved["seconds"]
         _log.info("Going on from step %d.", step)
-    size = schedule.batch_tokens or (16384 if DEVICE.type == "cuda" else 2560)
+    size = schedule.batch_tokens or (16384 if DEVICE.type == "cuda" else 2048)
     batches, checks = batches_of(examples, size), batches_of(held_out, size)
     if len(batches) > 300 and shutil.which("g++"):  # a shorter pass would not repay it
         for layer in model.get_base_model().model.layers:
