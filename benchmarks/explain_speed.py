@@ -16,7 +16,9 @@ from codegloss.api.explain import explanations
 def main():
     options = parser(__doc__, functions=50)
     options.add_argument("--interpreters", nargs="+", default=["attention", "deletion"])
+    options.add_argument("--processor-time", action="store_true", help="for a busy machine, with --threads 1")
     arguments = options.parse_args()
+    clock = time.process_time if arguments.processor_time else time.perf_counter
     session, functions = sample(arguments)
     for function in functions:
         session.job(function)
@@ -24,11 +26,11 @@ def main():
     for interpreter in arguments.interpreters:
         session.settings = replace(session.settings, interpreter=interpreter, cache=False)
         seconds, bases = [], Counter()
-        started = time.perf_counter()
+        started = clock()
         for explanation in in_time(explanations(session, functions), arguments.minutes):
-            seconds.append(time.perf_counter() - started)
+            seconds.append(clock() - started)
             bases.update(support.basis for support in explanation.summary_evidence)
-            started = time.perf_counter()
+            started = clock()
         shares = ", ".join(f"{basis} {count / bases.total():.0%}" for basis, count in bases.most_common())
         times = f"median {statistics.median(seconds):.2f} s, mean {statistics.mean(seconds):.2f} s"
         print(f"{interpreter}, {len(seconds)} functions: {times}; {bases.total()} words: {shares}", flush=True)

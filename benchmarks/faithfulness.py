@@ -14,8 +14,17 @@ from codegloss.summaries.removals import Removal, name_spans
 from codegloss.summaries.sentences import meaningful_words
 
 
+def everywhere(span, tokens, subject):
+    """Remove a token with all its twins. The function's name also stands outside the code."""
+    if span in name_spans(subject.function):
+        return Removal(name=True)
+    return Removal(code=tuple(twin for twin in tokens if subject.code[slice(*twin)] == subject.code[slice(*span)]))
+
+
 def main():
-    arguments = parser(__doc__, functions=500).parse_args()
+    options = parser(__doc__, functions=500)
+    options.add_argument("--everywhere", action="store_true", help="delete every occurrence of either token")
+    arguments = options.parse_args()
     session, functions = sample(arguments)
     model, chance, tallies = session.model, random.Random(arguments.seed), defaultdict(Counter)
     done = 0
@@ -25,7 +34,8 @@ def main():
         tokens = [Span(*match.span()) for match in re.finditer(r"\w+", subject.code)]
         control = chance.choice(tokens)  # one serves all the function's words
         spans = list(dict.fromkeys([control, *draft.attended.values()]))
-        texts = model.redraft(draft, [Removal(code=(span,)).from_subject(subject) for span in spans])
+        removals = [everywhere(s, tokens, subject) if arguments.everywhere else Removal(code=(s,)) for s in spans]
+        texts = model.redraft(draft, [removal.from_subject(subject) for removal in removals])
         said = dict(zip(spans, map(meaningful_words, texts), strict=True))
         for word, focus in draft.attended.items():
             place = "focus on the name" if focus in name_spans(function) else "focus elsewhere"
