@@ -72,7 +72,7 @@ def main():
     functions = functions[start : start + arguments.functions]
     one_pass, summaries = ours(arguments, functions, "none")
     both_stages, _ = ours(arguments, functions, "attention")
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     prompt = round(mean(summary.prompt_tokens for summary in summaries))
     generated = round(mean(summary.draft_tokens for summary in summaries))
     peer = llama_cpp(arguments, prompt, generated)

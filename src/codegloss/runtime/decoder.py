@@ -14,6 +14,7 @@ from codegloss.runtime.shape import CAPACITY, Matrix, Shape
 # Attention for a single token takes a kernel that sums in another order, and 8-bit rounding magnifies the last digit.
 # With a throwaway second token, a result is the same to the bit however its sequence was cut into steps.
 _FEWEST_STEPS = 2
+_USUAL_LENGTH = 256  # tokens
 
 
 class Network:
@@ -40,11 +41,17 @@ class Slots:
         self.lengths = np.zeros(count, np.int32)
         size = (shape.layers, 2, count, shape.shared_heads, CAPACITY, shape.head_width)
         # Mapped by hand: NumPy would ask for huge pages, which make the unused tail of every slot cost memory.
-        self.cache: Matrix = np.frombuffer(mmap.mmap(-1, 4 * int(np.prod(size))), np.float32).reshape(size)
+        self._memory = mmap.mmap(-1, 4 * int(np.prod(size)), access=mmap.ACCESS_COPY)
+        self.cache: Matrix = np.frombuffer(self._memory, np.float32).reshape(size)
+        self._outgrown: set[int] = set()
         self._bindings: dict[tuple[int, int], Any] = {}
 
     def keep(self, slot: int, donor: int, length: int) -> None:
         """Make a slot hold the first tokens of another, or of itself."""
+        if self.lengths[slot] > _USUAL_LENGTH:
+            self._outgrown.add(slot)
+        if slot in self._outgrown and length < _USUAL_LENGTH // 2:  # on to another function
+            self._release_tail(slot)
         if slot != donor:
             self.cache[:, :, slot, :, :length] = self.cache[:, :, donor, :, :length]
             self.tokens[slot, :length] = self.tokens[donor, :length]
@@ -79,13 +86,21 @@ class Slots:
         binding = self._binding(first, stop)
         for name, array in inputs.items():
             binding.bind_cpu_input(name, array)
-        for name in ("logprobs", "projections"):
-            binding.bind_output(name)
         self.network.session.run_with_iobinding(binding)
         self.lengths[first:stop] += counts
         logprobs, projections = (value.numpy() for value in binding.get_outputs()[-2:])
+        _bind_results(binding)  # or each idle binding would keep its last, large results alive
         shape = self.network.shape
         return logprobs, projections.reshape(len(wanted), shape.layers, -1, shape.head_width)[:, :, : shape.heads]
+
+    def _release_tail(self, slot: int) -> None:
+        """Give back what a long prompt took. Otherwise every slot ends up as large as the longest."""
+        self._outgrown.remove(slot)
+        *outer, head, token, _ = self.cache.strides
+        for layer, kind, number in np.ndindex(*self.cache.shape[:2], self.cache.shape[3]):
+            start = layer * outer[0] + kind * outer[1] + slot * outer[2] + number * head + _USUAL_LENGTH * token
+            if hasattr(mmap, "MADV_DONTNEED") and start % mmap.PAGESIZE == 0:
+                self._memory.madvise(mmap.MADV_DONTNEED, start, (CAPACITY - _USUAL_LENGTH) * token)
 
     def _binding(self, first: int, stop: int) -> Any:
         """Bind past and present to the same memory, so that the cache grows in place."""
@@ -96,4 +111,10 @@ class Slots:
                     place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
                     binding.bind_input(f"{kind}{layer}", *place)
                     binding.bind_output(f"new_{kind}{layer}", *place)
+            _bind_results(binding)
         return self._bindings[first, stop]
+
+
+def _bind_results(binding: Any) -> None:
+    for name in ("logprobs", "projections"):
+        binding.bind_output(name)
