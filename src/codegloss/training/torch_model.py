@@ -69,7 +69,7 @@ class TorchEngine:
         rows, last, positions = list(range(len(requests))), ids[:, -1:], positions[:, -1:]
         done: set[int] = set()
         while len(done) < len(requests):
-            inputs = {"attention_mask": mask, "position_ids": positions, "past_key_values": cache}
+            inputs = {"attention_mask": mask, "position_ids": positions, "cache": cache}
             output = self.network(last, **inputs, output_attentions=bool(heads))
             logprobs = output.logits[:, -1].float().log_softmax(-1)
             step = mask.shape[1] - width
