@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -133,7 +134,10 @@ def test_a_second_run_loads_no_model_and_no_run_loads_pytorch(tree):
 )
 def test_interruption_and_closed_pipe(stop, code):
     line = [sys.executable, "-m", "codegloss", "summarize", Path(email.utils.__file__).parent, "--no-cache", *SMALL]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits Ctrl-C as ignored
+    with subprocess.Popen(
+        line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=listen
+    ) as process:
         assert process.stdout.readline()
         stop(process)
         assert process.wait() == code
