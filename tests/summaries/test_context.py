@@ -82,6 +82,14 @@ def test_lookups_can_be_turned_off(tree, settings):
     assert job_of(tree(PROJECT) / "app/motor.py", "stop_motor", **settings).callees == ()
 
 
+def test_our_comments_are_no_context_outside_a_project_either(tree, monkeypatch):
+    file = tree({"motor.py": PROJECT["app/motor.py"]}) / "motor.py"
+    monkeypatch.setattr("codegloss.comments.ledger.user_data_path", lambda _: file.parent / "data")
+    assert "Start the motor." in said(job_of(file, "stop_motor"))
+    Ledger.load(None).record([each for each in functions_under([file], [], fail) if "start" in each.name])
+    assert "Start the motor." not in said(job_of(file, "stop_motor"))
+
+
 def test_our_comments_are_no_context_until_a_person_edits_them(tree):
     file = tree(PROJECT) / "app/motor.py"
     assert "Start the motor." in said(job_of(file, "stop_motor"))

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, overload
 
-from codegloss.comments.ledger import LEDGER_FILE, Ledger
+from codegloss.comments.ledger import Ledger, ledger_path
 from codegloss.errors import FileError
 from codegloss.retrieval.index import Index
 from codegloss.retrieval.terms import Terms, terms_of
@@ -28,7 +28,7 @@ class _File(NamedTuple):
 def index_files(files: Iterable[Path], root: Path | None, use_cache: bool = True) -> Index:
     """Index files under their real paths. Those that cannot be read give no context."""
     store, ledger = Store("index"), Ledger.load(root)
-    state = code_version(), stamp(root / LEDGER_FILE) if root else ()
+    state = code_version(), stamp(ledger_path(root))
     entries = []
     for file in sorted({file.resolve() for file in files}):
         version = digest(state, stamp(file)).encode()
