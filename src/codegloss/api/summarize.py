@@ -1,6 +1,6 @@
 """Summarize files, folders or a piece of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -37,13 +37,8 @@ def summarize_text(code: str, language: str, *, sections: bool = False, **option
         "utf-8",
         code.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff"),
     )
-    return list(summaries_of_fragment(Session(Settings.load(**options)), source, sections))
-
-
-def summaries_of_fragment(session: Session, source: Source, sections: bool) -> Iterator[Summary]:
-    """A fragment is its own project."""
-    functions = functions_in_fragment(source)
-    return session.summaries(functions, sections, Project(Index.of(functions)))
+    session, functions = Session(Settings.load(**options)), functions_in_fragment(source)
+    return list(session.summaries(functions, sections, Project(Index.of(functions))))  # a fragment is its own project
 
 
 def functions_under(paths: Sequence[str | Path], exclude: Sequence[str], on_error: OnError) -> list[Function]:

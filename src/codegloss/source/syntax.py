@@ -105,14 +105,6 @@ class Parsed:
             else:
                 stack += reversed(broken)
 
-    def nodes(self) -> Iterator[Node]:
-        """Yield every named node, parents first."""
-        stack = [self.root]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack += reversed(node.named_children)
-
 
 class Language(ABC):
     """What codegloss needs to know about a language."""

@@ -59,6 +59,15 @@ def _faults(code: str, language: str) -> int:
     return len(list(Parsed(LANGUAGES[language].member_template.format(code), LANGUAGES[language]).errors()))
 
 
+def innermost(spans: Sequence[Span]) -> tuple[Span, ...]:
+    """Drop the spans that matter only because they hold another."""
+    return tuple(
+        span
+        for span in sorted(set(spans))
+        if not any(other != span and span.start <= other.start and other.end <= span.end for other in spans)
+    )
+
+
 def _evidence(draft: Sentence, answers: dict[Span, str]) -> list[Evidence]:
     wanted = meaningful_words(draft.text)
     lost = ((span, wanted.keys() - meaningful_words(answer).keys()) for span, answer in answers.items())

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from codegloss.source.function import Span
 from codegloss.source.words import content_words
 from codegloss.summaries.confidence import stem
-from codegloss.summaries.deletion import mutants
+from codegloss.summaries.deletion import innermost, mutants
 from codegloss.summaries.method import Outcome
 from codegloss.summaries.protocol import Evidence, Sentence, Summarizer
 from codegloss.summaries.removals import Comment, Removal, comments_in, name_spans
@@ -122,7 +122,7 @@ class _Stage:
             return self._outside(word, False, decisive)
         if not (needs_name or needs_context):
             confirmed = [claim for claim in self._claims(word) if self._lost(word, Removal(code=claim))]
-            if spans := _innermost([span for claim in confirmed for span in claim]):
+            if spans := innermost([span for claim in confirmed for span in claim]):
                 return Support(word, "code", spans[:MOST_SPANS])
         return self._outside(word, in_name, in_comments)
 
@@ -145,7 +145,7 @@ class _Stage:
         """Return the pieces of code that the interpreter would credit. It has seen only the draft's words."""
         own = [focus.span for focus in self.focuses if word in focus.words]
         if self.by_deletion:
-            return [(span,) for span in _innermost(own) or mutants(self.subject) if span not in self.name]
+            return [(span,) for span in innermost(own) or mutants(self.subject) if span not in self.name]
         # Attention picks one token, but its twins elsewhere in the code would stand in for it.
         texts = dict.fromkeys(self.subject.code[slice(*span)] for span in own or [each.span for each in self.focuses])
         return [spans for text in texts if (spans := self._tokens(text.__eq__))]
@@ -167,12 +167,3 @@ def _holds(text: str, word: str) -> bool:
         return True
     parts = content_words(word)
     return bool(parts) and all(stem(part) in _stems(held) or part.startswith(beginnings) for part in parts)
-
-
-def _innermost(spans: Sequence[Span]) -> Spans:
-    """Drop the spans that matter only because they hold another."""
-    return tuple(
-        span
-        for span in sorted(set(spans))
-        if not any(other != span and span.start <= other.start and other.end <= span.end for other in spans)
-    )

@@ -7,10 +7,9 @@ import numpy as np
 
 from codegloss.runtime.engine import Head
 from codegloss.runtime.shape import Shape
-from codegloss.source.function import Span
 from codegloss.summaries.adapted import AdaptedModel
-from codegloss.summaries.deletion import by_plain_deletion
-from codegloss.summaries.protocol import Evidence, Subject
+from codegloss.summaries.deletion import by_plain_deletion, innermost
+from codegloss.summaries.protocol import Subject
 
 MOST_HEADS = 8
 
@@ -22,7 +21,7 @@ def choose_heads(model: AdaptedModel, shape: Shape, subjects: Sequence[Subject])
     cases = []  # for each word that deletion explains: [heads, tokens] of attention, and which tokens are right
     for (_, _, words, spans, weights), found in zip(model.attend(subjects, heads), evidence, strict=True):
         for word, attention in zip(words, weights, strict=True):
-            focuses = _innermost(found, word)
+            focuses = innermost([each.span for each in found if word in each.words])
             right = np.array([any(start <= token.start < end for start, end in focuses) for token in spans])
             if right.any() and not right.all():
                 cases.append((attention, right))
@@ -45,13 +44,3 @@ def choose_heads(model: AdaptedModel, shape: Shape, subjects: Sequence[Subject])
         "a random token": float(np.mean([right.mean() for _, right in cases])),
     }
     return [heads[index] for index in chosen], agreement
-
-
-def _innermost(evidence: Sequence[Evidence], word: str) -> list[Span]:
-    """Whatever holds a focus is usually one too, and would agree with nearly any token."""
-    spans = [each.span for each in evidence if word in each.words]
-    return [
-        span
-        for span in spans
-        if not any(other != span and span.start <= other.start < other.end <= span.end for other in spans)
-    ]
