@@ -115,6 +115,8 @@ def test_results_keep_their_order_whatever_is_cached(summarize):
     ("text", "complete", "sentence"),
     [
         ("Return the name", True, "Return the name."),
+        ("+ The value is sanitized.", True, "The value is sanitized."),
+        ("* __init__ sets it up.", True, "__init__ sets it up."),
         ("Return the point (0, 0) as a list of list.", True, "Return the point (0, 0) as a list of list."),
         ("Get the the name of the user of the user of the user.", True, "Get the name of the user."),
         ("Sort keys, values, values, values, values, values", True, "Sort keys, values."),

@@ -6,6 +6,8 @@ from codegloss.source.words import STOP_WORDS
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _LOOP = re.compile(r"(\b\w.{0,80}?\b)(?:(?:\W+|\W+(?:and|or)\W+)\1\b)+", re.IGNORECASE)
+# Copied from a neighbour, they can mean something: `email` reads a docstring's leading "+" as "extend my base's".
+_LEADING_MARKS = re.compile(r"^[^\w(\[`\"']+")
 _CLAUSE_START = re.compile(r"[,;:(]\s|\s\(|\s(?:-|and|or|but|if|when|which|that|so|using|with|by|for|from|in|to)\s")
 
 
@@ -21,7 +23,7 @@ def meaningful_words(text: str) -> dict[str, int]:
 def finish(text: str, complete: bool = True) -> str:
     """Return one printable sentence that neither loops nor breaks off."""
     text = " ".join("".join(c if c.isprintable() and c != "\ufffd" else " " for c in text).split())
-    text = _LOOP.sub(_said_once, text)
+    text = _LOOP.sub(_said_once, _LEADING_MARKS.sub("", text))
     if not complete:
         clauses = [match.start() for match in _CLAUSE_START.finditer(text) if text.count(" ", 0, match.start()) >= 2]
         text = text[: clauses[-1]] if clauses else text.rpartition(" ")[0] or text
