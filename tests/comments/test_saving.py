@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from comments.scripted import Scripted, commit, git, run_write
@@ -204,3 +205,15 @@ def test_style_and_width_follow_the_linters_settings(file, name, settings):
     file.with_name(name).write_text(settings)
     run_write(file, Scripted(description="word " * 30), sections=True)
     assert "Parameters" in file.read_text() and 45 < max(map(len, file.read_text().splitlines())) <= 50
+
+
+def test_runs_at_the_same_time_lose_neither_comments_nor_records(project):
+    folders = [project / name for name in "abcd"]
+    for folder in folders:
+        folder.mkdir()
+        for number in range(15):
+            (folder / f"sums{number}.py").write_text(OLD)
+    with ThreadPoolExecutor(len(folders)) as pool:
+        list(pool.map(run_write, folders))
+    assert [file.read_text() for file in project.glob("?/*.py")] == [NEW] * 60
+    assert len((project / LEDGER_FILE).read_text().splitlines()) == 1 + 60

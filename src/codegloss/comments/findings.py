@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from codegloss.comments.records import FOLDER, Record, read_records, recorded_path, write_records
+from codegloss.comments.records import FOLDER, Record, read_records, recorded_path, update_records
 from codegloss.source.function import Function
 
 MISMATCH = "mismatch"
@@ -84,13 +84,17 @@ class Baseline:
     def renew(self, checked: Iterable[Function], rules: Iterable[str], findings: Iterable[Finding]) -> None:
         """Accept exactly these findings for the functions and rules that were checked; keep the rest."""
         renewed, rules = {(recorded_path(each.path, self.root), each.name) for each in checked}, set(rules)
-        kept = {
-            (path, name, rule, subject)
-            for path, name, rule, subject in self._accepted
-            if (self.root / path).exists() and not ((path, name) in renewed and rule in rules)
-        }
-        self._accepted = {*kept, *map(self._record, findings)}
-        write_records(self.root / BASELINE_FILE, _BASELINE_FIELDS, self._accepted)
+
+        def change(stored: list[Record]) -> set[Record]:
+            kept = {
+                (path, name, rule, subject)
+                for path, name, rule, subject in stored
+                if (self.root / path).exists() and not ((path, name) in renewed and rule in rules)
+            }
+            self._accepted = {*kept, *map(self._record, findings)}
+            return self._accepted
+
+        update_records(self.root / BASELINE_FILE, _BASELINE_FIELDS, change)
 
     def _record(self, finding: Finding) -> Record:
         return recorded_path(finding.path, self.root), finding.name, finding.rule, finding.subject

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from platformdirs import user_data_path
 
-from codegloss.comments.records import FOLDER, read_records, recorded_path, write_records
+from codegloss.comments.records import FOLDER, Record, read_records, recorded_path, update_records
 from codegloss.source.function import Function
 
 LEDGER_FILE = FOLDER / "written.jsonl"
@@ -48,16 +48,19 @@ class Ledger:
 
     def record(self, written: Iterable[Function], replaced: Iterable[Function] = ()) -> None:
         """Store our new comments and forget those they replaced, keeping what another run stored meanwhile."""
-        self._by_doc = self.load(self.root)._by_doc
-        for function in replaced:
-            for record in self._matches(function):
-                if record.path == recorded_path(function.path, self.root):
-                    self._by_doc[record.doc].discard(record)
-        for record in map(self._describe, written):
-            self._by_doc[record.doc].add(record)
-        records: set[Written] = set().union(*self._by_doc.values())
-        kept = records if self.root else (record for record in records if Path(record.path).exists())
-        write_records(ledger_path(self.root), Written._fields, kept)
+
+        def change(stored: list[Record]) -> Iterable[Written]:
+            self._by_doc = Ledger(self.root, map(Written._make, stored))._by_doc
+            for function in replaced:
+                for record in self._matches(function):
+                    if record.path == recorded_path(function.path, self.root):
+                        self._by_doc[record.doc].discard(record)
+            for record in map(self._describe, written):
+                self._by_doc[record.doc].add(record)
+            records: set[Written] = set().union(*self._by_doc.values())
+            return records if self.root else (record for record in records if Path(record.path).exists())
+
+        update_records(ledger_path(self.root), Written._fields, change)
 
     def _describe(self, function: Function) -> Written:
         path = recorded_path(function.path, self.root)

@@ -1,11 +1,12 @@
 """The files in a project's `.codegloss/`: a version line, then sorted JSON lines, which merge well in git."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from codegloss.comments.replace import replace_file
 from codegloss.errors import FileError
+from codegloss.storage import cache_folder, digest
 
 FOLDER = Path(".codegloss")
 VERSION = 1
@@ -28,7 +29,15 @@ def read_records(path: Path, fields: tuple[str, ...]) -> list[Record]:
         raise FileError(path, "is damaged; restore it from version control or delete it") from error
 
 
-def write_records(path: Path, fields: tuple[str, ...], records: Iterable[Record]) -> None:
+def update_records(path: Path, fields: tuple[str, ...], change: Callable[[list[Record]], Iterable[Record]]) -> None:
+    """Replace the records by what `change` makes of them. Runs that share the file take turns."""
+    from filelock import FileLock  # slow to import
+
+    with FileLock(cache_folder("locks") / digest(str(path.resolve()))):
+        _write_records(path, fields, change(read_records(path, fields)))
+
+
+def _write_records(path: Path, fields: tuple[str, ...], records: Iterable[Record]) -> None:
     rows = [{"version": VERSION}, *(dict(zip(fields, record, strict=True)) for record in sorted(records))]
     if path.is_symlink() or path.parent.is_symlink():  # a cloned repository must not choose where we write
         raise FileError(path, "is reached through a symbolic link")
