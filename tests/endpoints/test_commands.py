@@ -50,6 +50,17 @@ def test_a_dry_run_prints_exactly_what_is_then_sent(codegloss, server):
     assert in_any_order(shown) == in_any_order(request.body for request in server.requests) and len(shown) == 7
 
 
+@pytest.mark.parametrize("arguments", [("write", "new.py", "--all", "--sections"), ("predict", "rows.jsonl")])
+def test_write_and_predict_count_and_rehearse_too(codegloss, server, tmp_path, arguments):
+    code = "def load(path):\n    return open(path)\n"
+    (tmp_path / "new.py").write_text(code)
+    (tmp_path / "rows.jsonl").write_text(json.dumps({"code": code, "language": "python", "docstring": "Load it."}))
+    shown = records(codegloss(*arguments, "--model", server.url, "--dry-run"))
+    assert not server.requests and (tmp_path / "new.py").read_text() == code
+    assert announced(codegloss(*arguments, "--model", server.url)) == len(server.requests) > 0
+    assert in_any_order(shown) == in_any_order(request.body for request in server.requests)
+
+
 def test_deletion_is_counted_beforehand_and_leads_to_a_revision(codegloss, server):
     result = codegloss("summarize", "app.py", "--model", server.url, "--interpreter", "deletion", "--format", "jsonl")
     first, _ = records(result)

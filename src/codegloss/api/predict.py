@@ -15,7 +15,7 @@ from codegloss.retrieval.index import Index
 from codegloss.settings import Options, Settings
 from codegloss.source.function import Function
 from codegloss.source.parsing import lone_function
-from codegloss.summaries.context import Project
+from codegloss.summaries.context import Job, Project
 
 Entry = tuple[str, Function]  # a row's repository and function
 
@@ -34,12 +34,16 @@ def read_entries(data: str | Path, language: str = "") -> list[Entry]:
 
 
 def predictions(session: Session, entries: Sequence[Entry]) -> Iterator[Summary]:
+    return session.summaries_of([function for _, function in entries], jobs_of(session, entries))
+
+
+def jobs_of(session: Session, entries: Sequence[Entry]) -> Iterator[Job]:
     by_repository = defaultdict(list)
     for repository, function in entries if session.settings.context else ():
         by_repository[repository].append(function)
     projects = {repository: Project(Index.of(functions)) for repository, functions in by_repository.items()}
-    jobs = (session.job(function, projects.get(repository)) for repository, function in entries)
-    return session.summaries_of([function for _, function in entries], jobs)
+    for repository, function in entries:
+        yield session.job(function, projects.get(repository))
 
 
 def _function(row: Row, data: str | Path) -> Function:

@@ -1,7 +1,7 @@
 """What a run will send to a server, told before anything is sent."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,13 +21,19 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def announce(session: Session, functions: Sequence[Function], sections: bool = False, evidence: bool = False) -> None:
+def announce(
+    session: Session,
+    functions: Sequence[Function],
+    sections: bool = False,
+    evidence: bool = False,
+    jobs: Iterable[Job] | None = None,
+) -> None:
     """If the model is a server, say which one, and how many requests the work will take at most."""
     if not (functions and (endpoint := _endpoint(session))):
         return
     count = sum(1 + sections * len(function.described_parts()) for function in functions)
     if deleting := interpreter_for(session.model, session.settings) == "deletion":
-        count += sum(_after_the_draft(session.job(function)) for function in functions)
+        count += sum(map(_after_the_draft, jobs or map(session.job, functions)))
     more = "; the evidence takes about as many again" * (evidence and deleting)
     log.info(f"Requests to {endpoint.name}: at most {count:,} for the summaries{more}.")
 

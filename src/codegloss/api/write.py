@@ -94,9 +94,13 @@ def write(
 
 def _described(plans: Sequence[FilePlan], open_model: OpenCommenter) -> Iterator[Described]:
     """Yield the model's words for each job that needs them, in order. The model opens on the first request."""
+    yield from open_model().summaries(*questions(plans))
+
+
+def questions(plans: Sequence[FilePlan]) -> tuple[list[Function], bool]:
+    """Return the functions that the model must summarize, and whether it must describe their parts too."""
     jobs = [job for plan in plans for job in plan.jobs if job.needs_model]
-    functions = [_as_declared(job.function) for job in jobs]
-    yield from open_model().summaries(functions, sections=any(job.items for job in jobs))
+    return [_as_declared(job.function) for job in jobs], any(job.items for job in jobs)
 
 
 def _as_declared(function: Function) -> Function:

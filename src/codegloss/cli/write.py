@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Exit, Option
 
 from codegloss.cli import options
+from codegloss.cli.dry_run import DryRun, rehearse
 from codegloss.cli.output import Problems, print_json, progress, say
 from codegloss.errors import CodeglossError
 from codegloss.reports.terminal import printable
-from codegloss.settings import Format, Settings
+from codegloss.settings import Format, Settings, is_address
 
 if TYPE_CHECKING:
     from codegloss.api.write import Outcome
@@ -35,6 +36,7 @@ def write(
     diff: Annotated[bool, Option("--diff", help="Print a patch and change nothing.")] = False,
     check: Annotated[bool, Option("--check", help="Change nothing; exit with 1 if a file would change.")] = False,
     interactive: Annotated[bool, Option("--interactive", help="Accept, edit or skip each comment.")] = False,
+    dry_run: DryRun = False,
     format: options.Format = None,
     model: options.Model = None,
     interpreter: options.Interpreter = None,
@@ -64,6 +66,15 @@ def write(
     plans = api.plan_writing(paths, chosen, settings.exclude, problems)
     only_exit_code = check and not diff
     would_change = only_exit_code and api.certain_to_change(plans, chosen)
+    if dry_run or (is_address(settings.model) and not would_change):
+        from codegloss.api.session import Session
+        from codegloss.api.traffic import announce
+
+        announce(session := Session(settings, paths), *api.questions(plans))
+        if dry_run:
+            rehearse(session, lambda dry: dry.summaries(*api.questions(plans)))
+            problems.exit_if_any()
+            return
     bar = progress("Writing", sum(len(plan.jobs) for plan in plans))
     with nullcontext(lambda: None) if interactive else bar as advance:
         outcomes = api.write(
