@@ -14,7 +14,7 @@ from codegloss.summaries.prompt import Prompts
 from codegloss.summaries.protocol import Hints, Subject
 from codegloss.training.pairs import Pair
 
-CONTEXTS = {"full": 45, "missing": 33, "weak": 12, "differing": 8, "unrelated": 2}  # percent of examples
+CONTEXTS = {"full": 42, "missing": 33, "weak": 12, "differing": 11, "unrelated": 2}  # percent of examples
 NAME_ONLY_SHARE = 0.5  # kept of the summaries that only reword the name
 _MOST_DESCRIPTIONS = 3
 

@@ -19,6 +19,8 @@ FAST_TYPE = torch.bfloat16 if DEVICE.type == "cuda" or torch.ops.mkldnn._is_mkld
 _PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _PADDING = 254  # a role of its own, which no real token sees
 
+torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and few of our batches share one
+
 
 def load_base(base: Path, dtype: torch.dtype = FAST_TYPE) -> Any:
     logging: Any = transformers.logging

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    stage1_examples: int = 300_000
-    stage2_examples: int = 30_000
+    stage1_examples: int = 310_000
+    stage2_examples: int = 20_000
     validation_examples: int = 3000
     stage1_minutes: float | None = None  # the schedule speeds up to end in time
     stage2_minutes: float | None = None
