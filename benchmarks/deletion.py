@@ -12,6 +12,7 @@ from function_sample import in_time, parser, sample
 from codegloss.runtime.folders import ModelFolder
 from codegloss.summaries.deletion import by_deletion, by_plain_deletion, mutants
 from codegloss.summaries.local import LocalModel
+from codegloss.summaries.removals import name_spans
 
 
 def timed(interpret, model, draft):
@@ -35,7 +36,9 @@ def agreement(draft, evidence):
     for word, attended in draft.attended.items():
         focuses = [each.span for each in evidence if word in each.words]
         tally["words"] += 1
-        if focuses and tokens:
+        if attended in name_spans(draft.subject.function):  # no expression, so deletion cannot agree
+            tally["name"] += 1
+        elif focuses and tokens:
             tally["with a focus"] += 1
             tally["same"] += attended in focuses
             tally["chance"] += sum(token in focuses for token in tokens) / len(tokens)
@@ -69,7 +72,8 @@ def main():
         slow, quick = total["unbatched"], total["fast_on_those"]
         print(f"On {total['those']} of them: fast {quick:.1f} s, one at a time {slow:.1f} s: {slow / quick:.2f}x")
     found = total["with a focus"]
-    print(f"Deletion finds a focus for {found} of {total['words']} words. Of those, the attended token")
+    print(f"Of {total['words']} words, attention gives {total['name']} to the function's name.")
+    print(f"Deletion finds a focus for {found} of the others. Of those, the attended token")
     print(f"  is one of the focuses: {total['same'] / found:.1%} (a random identifier: {total['chance'] / found:.1%})")
     print(f"  lies within one: {total['inside'] / found:.1%}")
 

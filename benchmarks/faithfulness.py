@@ -1,6 +1,8 @@
 """How often does a draft lose a word when its attention focus is deleted, and how often with a random token?
 
-The random token is an identifier, keyword or number of the same function, as the focus is.
+The random token is an identifier, keyword or number of the same function, as the focus is. The prompt repeats the
+function's name outside the code, so deleting that token, as focus or at random, is scored in two ways: with those
+copies and without them.
 """
 
 import random
@@ -13,34 +15,30 @@ from codegloss.source.function import Span
 from codegloss.summaries.removals import Removal, name_spans
 from codegloss.summaries.sentences import meaningful_words
 
-
-def everywhere(span, tokens, subject):
-    """Remove a token with all its twins. The function's name also stands outside the code."""
-    if span in name_spans(subject.function):
-        return Removal(name=True)
-    return Removal(code=tuple(twin for twin in tokens if subject.code[slice(*twin)] == subject.code[slice(*span)]))
+NO_NAME = Removal(name=True)
 
 
 def main():
-    options = parser(__doc__, functions=500)
-    options.add_argument("--everywhere", action="store_true", help="delete every occurrence of either token")
-    arguments = options.parse_args()
+    arguments = parser(__doc__, functions=500).parse_args()
     session, functions = sample(arguments)
     model, chance, tallies = session.model, random.Random(arguments.seed), defaultdict(Counter)
     done = 0
     for function in in_time(functions, arguments.minutes):
         done += 1
         (draft,) = model.draft([subject := session.job(function).subject])
-        tokens = [Span(*match.span()) for match in re.finditer(r"\w+", subject.code)]
-        control = chance.choice(tokens)  # one serves all the function's words
-        spans = list(dict.fromkeys([control, *draft.attended.values()]))
-        removals = [everywhere(s, tokens, subject) if arguments.everywhere else Removal(code=(s,)) for s in spans]
+        control = chance.choice([Span(*match.span()) for match in re.finditer(r"\w+", subject.code)])
+        alone = {span: Removal(code=(span,)) for span in (control, *draft.attended.values())}
+        copies = {span: NO_NAME if span in name_spans(function) else removal for span, removal in alone.items()}
+        removals = [*alone.values(), NO_NAME]
         texts = model.redraft(draft, [removal.from_subject(subject) for removal in removals])
-        said = dict(zip(spans, map(meaningful_words, texts), strict=True))
+        said = dict(zip(removals, map(meaningful_words, texts), strict=True))
         for word, focus in draft.attended.items():
             place = "focus on the name" if focus in name_spans(function) else "focus elsewhere"
-            for group in ("all", function.language, place):
-                tallies[group].update(words=1, focus=word not in said[focus], random=word not in said[control])
+            rows = dict.fromkeys(("all", function.language, place), (copies[focus], copies[control]))
+            rows["name's copies kept"] = alone[focus], alone[control]
+            rows["always the name"] = NO_NAME, copies[control]
+            for group, (chosen, other) in rows.items():
+                tallies[group].update(words=1, focus=word not in said[chosen], random=word not in said[other])
     print(f"{done} functions")
     for group, tally in sorted(tallies.items()):
         focus, control = tally["focus"] / tally["words"], tally["random"] / tally["words"]

@@ -10,18 +10,28 @@ from codegloss.runtime.shape import Shape
 from codegloss.summaries.adapted import AdaptedModel
 from codegloss.summaries.deletion import by_plain_deletion, innermost
 from codegloss.summaries.protocol import Subject
+from codegloss.summaries.removals import Removal, name_spans
+from codegloss.summaries.sentences import meaningful_words
 
 MOST_HEADS = 8
 
 
 def choose_heads(model: AdaptedModel, shape: Shape, subjects: Sequence[Subject]) -> tuple[list[Head], dict[str, float]]:
-    """Add heads one at a time. Return them, and how often they and the mean of all heads agree with deletion."""
+    """Add heads one at a time. Return them, and how often they and the mean of all heads agree with deletion.
+
+    The function's name is no expression, yet many words rest on it. So it is removed too, from the whole prompt.
+    """
     heads = list(product(range(shape.layers), range(shape.heads)))
     evidence = by_plain_deletion(model, model.draft(subjects))
+    nameless = model.draft([Removal(name=True).from_subject(subject) for subject in subjects])
     cases = []  # for each word that deletion explains: [heads, tokens] of attention, and which tokens are right
-    for (_, _, words, spans, weights), found in zip(model.attend(subjects, heads), evidence, strict=True):
+    for subject, (_, _, words, spans, weights), found, unnamed in zip(
+        subjects, model.attend(subjects, heads), evidence, nameless, strict=True
+    ):
         for word, attention in zip(words, weights, strict=True):
             focuses = innermost([each.span for each in found if word in each.words])
+            if word not in meaningful_words(unnamed.text):
+                focuses += name_spans(subject.function)
             right = np.array([any(start <= token.start < end for start, end in focuses) for token in spans])
             if right.any() and not right.all():
                 cases.append((attention, right))
