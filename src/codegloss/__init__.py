@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from codegloss.api.predict import predict as predict
     from codegloss.api.records import Focus as Focus
     from codegloss.api.records import Summary as Summary
+    from codegloss.api.search import Hit as Hit
+    from codegloss.api.search import search as search
+    from codegloss.api.search import similar as similar
     from codegloss.api.summarize import summarize as summarize
     from codegloss.api.summarize import summarize_text as summarize_text
     from codegloss.comments.findings import Finding as Finding
@@ -24,11 +27,14 @@ _MODULES = {
     "FileError": "errors",
     "Finding": "comments.findings",
     "Focus": "api.records",
+    "Hit": "api.search",
     "Summary": "api.records",
     "check": "api.check",
     "evaluate": "api.evaluate",
     "explain": "api.explain",
     "predict": "api.predict",
+    "search": "api.search",
+    "similar": "api.search",
     "summarize": "api.summarize",
     "summarize_text": "api.summarize",
 }

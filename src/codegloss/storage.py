@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import pickle
 import sqlite3
 import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
@@ -32,10 +33,10 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
 
 
-def stamp(path: Path) -> tuple[int, ...]:
+def stamp(path: Path | str) -> tuple[int, ...]:
     """Return what changes whenever a file does; nothing if it is not there."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
     except OSError:
         return ()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
@@ -53,8 +54,8 @@ def code_version() -> str:
 class Store:
     """Bytes by key, shared safely between threads and processes. It forgets rather than fails."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, enabled: bool = True) -> None:
+        self._name, self._enabled = name, enabled
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -68,7 +69,18 @@ class Store:
     def put(self, key: str, value: bytes) -> None:
         self._attempt(lambda db: db.execute("REPLACE INTO entries VALUES (?, ?)", (key, _checksum(value) + value)))
 
+    def load(self, key: str) -> Any:
+        """Return the object that this version of the code saved, or None."""
+        stored, version = self.get(key), code_version().encode()
+        return pickle.loads(memoryview(stored)[len(version) :]) if stored and stored.startswith(version) else None
+
+    def save(self, key: str, value: object) -> None:
+        if self._enabled:
+            self.put(key, code_version().encode() + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
     def _attempt(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+        if not self._enabled:
+            return None
         with self._lock:
             for _ in range(2):
                 try:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from codegloss.cli import check, corpus, evaluate, explain, predict, summarize, train, write
+from codegloss.cli import check, corpus, evaluate, explain, predict, search, summarize, train, write
 from codegloss.cli.output import say
 from codegloss.errors import CodeglossError
 
@@ -21,6 +21,8 @@ app.command()(summarize.summarize)
 app.command()(explain.explain)
 app.command()(write.write)
 app.command()(check.check)
+app.command()(search.search)
+app.command()(search.similar)
 app.command()(predict.predict)
 app.command()(evaluate.evaluate)
 app.command()(corpus.corpus)

@@ -1,12 +1,14 @@
-"""Summaries as text for a terminal."""
+"""Summaries and search results as text for a terminal."""
 
 import shutil
 import sys
 import textwrap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from codegloss.api.records import Summary
+    from codegloss.api.search import Hit
 
 _NAME_WIDTH = 34
 
@@ -39,3 +41,11 @@ class SummaryTable:
         if self._width < len(margin) + 25 or len(label) > self._width - 20:
             return label + printable(text)
         return textwrap.fill(printable(text), self._width, initial_indent=label, subsequent_indent=margin) or label
+
+
+def hit_table(hits: Sequence["Hit"]) -> str:
+    """Give each function's place in a form that editors open, and under it what the function says of itself."""
+    return "\n".join(
+        f"{hit.score:5.2f}  {printable(f'{hit.path}:{hit.line}: {hit.name}')}\n{'':9}{printable(hit.headline)}"
+        for hit in hits
+    )

@@ -16,7 +16,7 @@ def resolve(index: Index, caller: Function, call: Call) -> int | None:
     for home, name in _addresses(index, caller, call):
         rows = [
             row
-            for row in index.rows_with(address(home, name))[:_MOST_NAMESAKES]
+            for row in index.postings.rows_with(address(home, name))[:_MOST_NAMESAKES]
             if (other := index.functions[row]).short_name == name
             and other.language == caller.language
             and home in ("", home_of(other))
@@ -41,7 +41,11 @@ def _addresses(index: Index, caller: Function, call: Call) -> Iterator[tuple[str
     if caller.language == "python" and call.name[0].isupper():
         yield call.name, "__init__"
     # A receiver of unknown type, or an import through a package: trust only a long name that the project defines once.
-    if len(split_words(call.name)) > 1 and len(index.rows_with(address("", call.name))) == 1 and call.owner is None:
+    if (
+        len(split_words(call.name)) > 1
+        and len(index.postings.rows_with(address("", call.name))) == 1
+        and call.owner is None
+    ):
         yield "", call.name
 
 
@@ -52,7 +56,7 @@ def _ancestry(index: Index, home: str, caller: Function) -> Iterator[str]:
         if current == caller.owner:
             bases = caller.bases
         else:
-            bases = next((index.functions[row].bases for row in index.rows_with(address(current, ""))), ())
+            bases = next((index.functions[row].bases for row in index.postings.rows_with(address(current, ""))), ())
         homes += [base for base in bases if base not in homes][: _MOST_ANCESTORS - len(homes)]
 
 

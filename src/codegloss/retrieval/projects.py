@@ -12,33 +12,53 @@ from typing import NamedTuple, overload
 from codegloss.comments.ledger import Ledger, ledger_path
 from codegloss.errors import FileError
 from codegloss.retrieval.index import Index
-from codegloss.retrieval.terms import Terms, terms_of
+from codegloss.retrieval.postings import Terms
+from codegloss.retrieval.terms import terms_of
 from codegloss.source.function import Function
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
-from codegloss.storage import Store, code_version, digest, stamp
+from codegloss.storage import Store, digest, stamp
 
 
-class _File(NamedTuple):
+class IndexedFile(NamedTuple):
+    version: str
     packed: bytes  # its functions; most are never looked at
     terms: list[Terms]
     documented: list[bool]
+    problem: str  # why it could not be read
+
+    def functions(self) -> list[Function]:
+        functions: list[Function] = pickle.loads(zlib.decompress(self.packed))
+        return functions
+
+
+class FileReader:
+    """Parses a file once for both summaries and search, and again only when it changes."""
+
+    def __init__(self, root: Path | None, use_cache: bool) -> None:
+        self._store, self._ledger = Store("index", use_cache), Ledger.load(root)
+        self._state = stamp(ledger_path(root))
+
+    def __call__(self, file: Path) -> IndexedFile:
+        key, version = digest(str(file)), digest(self._state, stamp(file))
+        entry: IndexedFile | None = self._store.load(key)
+        if not (entry and entry.version == version):
+            self._store.save(key, entry := self._read(file, version))
+        return entry
+
+    def _read(self, file: Path, version: str) -> IndexedFile:
+        try:
+            functions, problem = functions_in(read_source(file), tolerant=True), ""
+        except FileError as error:
+            functions, problem = [], error.cause
+        documented = [bool(function.doc) and not self._ledger.wrote(function) for function in functions]
+        packed = zlib.compress(pickle.dumps(functions), 1)
+        return IndexedFile(version, packed, list(map(terms_of, functions)), documented, problem)
 
 
 def index_files(files: Iterable[Path], root: Path | None, use_cache: bool = True) -> Index:
     """Index files under their real paths. Those that cannot be read give no context."""
-    store, ledger = Store("index"), Ledger.load(root)
-    state = code_version(), stamp(ledger_path(root))
-    entries = []
-    for file in sorted({file.resolve() for file in files}):
-        version = digest(state, stamp(file)).encode()
-        stored = store.get(digest(str(file))) if use_cache else None
-        if stored and stored.startswith(version):
-            entries.append(pickle.loads(stored[len(version) :]))
-        else:
-            entries.append(_read(file, ledger))
-            if use_cache:
-                store.put(digest(str(file)), version + pickle.dumps(entries[-1]))
+    entries = list(map(FileReader(root, use_cache), sorted({file.resolve() for file in files})))
     return Index(
         _Functions(entries),
         [terms for entry in entries for terms in entry.terms],
@@ -46,20 +66,11 @@ def index_files(files: Iterable[Path], root: Path | None, use_cache: bool = True
     )
 
 
-def _read(file: Path, ledger: Ledger) -> _File:
-    try:
-        functions = functions_in(read_source(file), tolerant=True)
-    except FileError:
-        functions = []
-    documented = [bool(function.doc) and not ledger.wrote(function) for function in functions]
-    return _File(zlib.compress(pickle.dumps(functions), 1), list(map(terms_of, functions)), documented)
-
-
 class _Functions(Sequence[Function]):
-    def __init__(self, files: list[_File]) -> None:
-        packed = [file.packed for file in files]
+    def __init__(self, files: list[IndexedFile]) -> None:
+        packed = [file._replace(terms=[]) for file in files]
         self._starts = [0, *accumulate(len(file.terms) for file in files)]
-        self._unpack = lru_cache(1024)(lambda number: pickle.loads(zlib.decompress(packed[number])))
+        self._unpack = lru_cache(1024)(lambda number: packed[number].functions())
 
     def __len__(self) -> int:
         return self._starts[-1]

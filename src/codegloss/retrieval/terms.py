@@ -7,12 +7,11 @@ from pathlib import PurePath
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
+from codegloss.retrieval.postings import Terms
 from codegloss.source.function import Function
 from codegloss.source.words import split_words
 
-Terms = NDArray[np.uint32]  # sorted and distinct
 FIELD_MASK = 7
 _MOST_WORDS = 400
 
@@ -29,20 +28,20 @@ class Field(IntEnum):
 
 
 def terms_of(function: Function) -> Terms:
-    words = _hashes(split_words(function.code)[:_MOST_WORDS])
+    words = hashes(split_words(function.code)[:_MOST_WORDS])
     name = split_words(function.short_name)
     home = home_of(function)
     fields = {
         Field.WORDS: words,
         Field.WORD_PAIRS: words[:-1] * np.uint32(0x9E3779B1) + words[1:],
-        Field.NAME_WORDS: _hashes([*name, " ".join(["^", *name[:1]])]),
-        Field.NAME: _hashes([function.short_name]),
-        Field.OWNER_WORDS: _hashes(split_words(function.owner)),
-        Field.OWNER: _hashes([function.owner or function.path]),
-        Field.SIGNATURE_WORDS: _hashes(split_words(function.signature)),
-        Field.ADDRESS: _hashes([f"{home}.{function.short_name}", f"{home}.", f".{function.short_name}"]),
+        Field.NAME_WORDS: hashes([*name, " ".join(["^", *name[:1]])]),
+        Field.NAME: hashes([function.short_name]),
+        Field.OWNER_WORDS: hashes(split_words(function.owner)),
+        Field.OWNER: hashes([function.owner or function.path]),
+        Field.SIGNATURE_WORDS: hashes(split_words(function.signature)),
+        Field.ADDRESS: hashes([f"{home}.{function.short_name}", f"{home}.", f".{function.short_name}"]),
     }
-    return np.unique(np.concatenate([hashes << np.uint32(3) | np.uint32(field) for field, hashes in fields.items()]))
+    return np.unique(np.concatenate([each << np.uint32(3) | np.uint32(field) for field, each in fields.items()]))
 
 
 def address(home: str, name: str) -> int:
@@ -60,7 +59,7 @@ def module_of(path: str) -> str:
     return file.parent.name if file.stem == "__init__" else file.stem
 
 
-def _hashes(words: Iterable[str]) -> Terms:
+def hashes(words: Iterable[str]) -> Terms:
     return np.array([_hash(word) for word in words], np.uint32)
 
 

@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
+from codegloss.runtime.builder import GraphBuilder
 from codegloss.runtime.prepare import Precision
 from codegloss.runtime.shape import CAPACITY, Matrix
 from codegloss.runtime.weights import RotatedWeights
@@ -30,22 +31,15 @@ def integer_product() -> bytes:
     """Return a model that multiplies an unsigned matrix `a` by a signed matrix `b`."""
     value = helper.make_tensor_value_info
     inputs = [value("a", TensorProto.UINT8, None), value("b", TensorProto.INT8, None)]
-    node = helper.make_node("MatMulInteger", ["a", "b"], ["c"])
-    model: bytes = _model([node], inputs, [value("c", TensorProto.INT32, None)], []).SerializeToString()
+    product = (graph := GraphBuilder()).op("MatMulInteger", "a", "b")
+    model: bytes = graph.model(inputs, [value(product, TensorProto.INT32, None)]).SerializeToString()
     return model
 
 
-def _model(nodes: list[onnx.NodeProto], inputs: list[Any], outputs: list[Any], constants: list[Any]) -> onnx.ModelProto:
-    opsets = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
-    graph = helper.make_graph(nodes, "codegloss", inputs, outputs, constants)
-    return helper.make_model(graph, opset_imports=opsets, ir_version=11)
-
-
-class _Decoder:
+class _Decoder(GraphBuilder):
     def __init__(self, weights: RotatedWeights, precision: Precision, data: BinaryIO) -> None:
+        super().__init__()
         self.weights, self.shape, self.precision, self.data = weights, weights.shape, precision, data
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
         angles = self.shape.rotary_angles(CAPACITY)
         self.cos, self.sin = (self.constant(table(angles).astype(np.float32)) for table in (np.cos, np.sin))
         self.ones = self.constant(np.ones(self.shape.width, np.float32))
@@ -71,7 +65,7 @@ class _Decoder:
         logits = self.product(self.normed(stream), weights.logits())
         self.nodes.append(helper.make_node("LogSoftmax", [logits], ["logprobs"], axis=-1))
         self.nodes.append(helper.make_node("Concat", queries, ["projections"], axis=1))
-        return self.model()
+        return self.model(*self.inputs_and_outputs())
 
     def attention(self, layer: int, projected: str) -> str:
         inputs = [projected, "", "", f"keys{layer}", f"values{layer}", "last_positions", "longest", self.cos, self.sin]
@@ -116,16 +110,10 @@ class _Decoder:
         unit = self.op("Mul", values, self.op("Reciprocal", largest))
         return self.op("Mul", self.product(self.quantized(unit, 1 / 127), matrix, 1 / 127), largest)
 
-    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{kind}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
-        return output
-
     def constant(self, array: NDArray[Any]) -> str:
-        name = f"constant{len(self.constants)}"
         if array.nbytes < _ALIGNMENT:
-            self.constants.append(numpy_helper.from_array(array, name))
-            return name
+            return super().constant(array)
+        name = f"constant{len(self.constants)}"
         self.data.write(bytes(-self.data.tell() % _ALIGNMENT))
         tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
         tensor.data_location = TensorProto.EXTERNAL
@@ -135,7 +123,7 @@ class _Decoder:
         self.constants.append(tensor)
         return name
 
-    def model(self) -> onnx.ModelProto:
+    def inputs_and_outputs(self) -> tuple[list[Any], list[Any]]:
         value = helper.make_tensor_value_info
         cache: list[str | int] = ["sequences", self.shape.shared_heads, "capacity", self.shape.head_width]
         caches = [f"{kind}{layer}" for layer in range(self.shape.layers) for kind in ("keys", "values")]
@@ -151,4 +139,4 @@ class _Decoder:
         ]
         outputs = [value(name, TensorProto.FLOAT, None) for name in ("logprobs", "projections")]
         outputs += [value(f"new_{name}", TensorProto.FLOAT, cache) for name in caches]
-        return _model(self.nodes, inputs, outputs, self.constants)
+        return inputs, outputs

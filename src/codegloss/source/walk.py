@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -26,13 +26,19 @@ _GENERATED = re.compile(
 )
 HEAD_BYTES = 1500
 
+_Watch = Callable[[Path], None]
 _Rules = tuple[tuple[Path, GitIgnoreSpec], ...]  # each with the folder that it speaks for, outermost first
 
 
-def source_files(paths: Iterable[str | Path], exclude: Sequence[str] = (), on_error: OnError = fail) -> Iterator[Path]:
-    """Yield each file named, and the source files under each folder named, once."""
+def source_files(
+    paths: Iterable[str | Path], exclude: Sequence[str] = (), on_error: OnError = fail, watch: _Watch = lambda _: None
+) -> Iterator[Path]:
+    """Yield each file named, and the source files under each folder named, once.
+
+    `watch` is told of each folder and file that the result depends on, just before it is read.
+    """
     seen: set[Path] = set()
-    walker = _Walker(exclude, on_error)
+    walker = _Walker(exclude, on_error, watch)
     for path in map(Path, paths):
         found = walker.under(path) if os.path.isdir(path) else iter([path])  # noqa: PTH112 (never raises)
         empty = True
@@ -55,12 +61,12 @@ def is_generated(head: bytes) -> bool:
 
 
 class _Walker:
-    def __init__(self, exclude: Sequence[str], on_error: OnError) -> None:
+    def __init__(self, exclude: Sequence[str], on_error: OnError, watch: _Watch) -> None:
         try:
             self.exclude = GitIgnoreSpec.from_lines(exclude)
         except ValueError as error:
             raise CodeglossError(f"--exclude: {error}") from error
-        self.on_error = on_error
+        self.on_error, self.watch = on_error, watch
 
     def under(self, top: Path) -> Iterator[Path]:
         """Walk a folder in name order. Links to folders are not followed, so loops cannot form."""
@@ -69,6 +75,7 @@ class _Walker:
         bases = {real, project_root(real) or real, Path.cwd()}  # an --exclude glob may start from any of these
         while stack:
             shown, folder, rules = stack.pop()
+            self.watch(folder)
             try:
                 entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
             except OSError as error:
@@ -98,7 +105,7 @@ class _Walker:
         return () if self._ignored(folder, "/", rules, set()) else rules
 
     def _rules_of(self, folder: Path) -> _Rules:
-        file = folder / ".gitignore"
+        self.watch(file := folder / ".gitignore")
         try:
             lines = file.read_text("utf-8-sig", errors="replace").splitlines()
         except OSError:
@@ -119,6 +126,7 @@ class _Walker:
         return False
 
     def _authored(self, path: Path) -> bool:
+        self.watch(path)
         try:
             if not path.is_file():
                 return not path.is_dir()  # reading it will name the cause

@@ -1,6 +1,9 @@
 """Words of identifiers and of prose."""
 
 import re
+from functools import lru_cache
+
+import Stemmer
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 
@@ -27,3 +30,9 @@ def split_words(text: str) -> list[str]:
 def content_words(text: str) -> list[str]:
     """Return `split_words` without the stop words."""
     return [word for word in split_words(text) if word not in STOP_WORDS]
+
+
+@lru_cache(1 << 15)
+def stem(word: str) -> str:
+    stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)  # one stemmer must not serve two threads
+    return stemmed

@@ -2,11 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
 
-import Stemmer
-
-from codegloss.source.words import content_words
+from codegloss.source.words import content_words, stem
 from codegloss.summaries.method import Outcome
 
 DEFAULT_MIN_CONFIDENCE = 0.6
@@ -60,12 +57,6 @@ def overlap(one: str, other: str) -> float:
 
 def stems(text: str) -> set[str]:
     return {stem(word) for word in content_words(text)} - _GENERIC_STEMS
-
-
-@lru_cache(1 << 15)
-def stem(word: str) -> str:
-    stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)  # one stemmer must not serve two threads
-    return stemmed
 
 
 _GENERIC_STEMS = frozenset(map(stem, _GENERIC.split()))

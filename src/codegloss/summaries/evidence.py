@@ -10,8 +10,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from codegloss.source.function import Span
-from codegloss.source.words import content_words
-from codegloss.summaries.confidence import stem
+from codegloss.source.words import content_words, stem
 from codegloss.summaries.deletion import innermost, mutants
 from codegloss.summaries.method import Outcome
 from codegloss.summaries.protocol import Evidence, Sentence, Summarizer

@@ -1,0 +1,1 @@
+"""Fine-tune the sentence encoder that `search` uses."""
