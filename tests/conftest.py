@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -42,3 +43,31 @@ def command(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Open HTML in the browser, and afterwards check that it logged no error and asked for nothing."""
+    tab, file, troubles = browser.new_page(), tmp_path / "page.html", []
+    tab.on("pageerror", troubles.append)
+    tab.on("console", troubles.append)
+    tab.on("request", lambda request: request.url == file.as_uri() or troubles.append(request))
+
+    def show(html):
+        file.write_bytes(html.encode())
+        tab.goto(file.as_uri())
+        return tab
+
+    yield show
+    tab.close()
+    assert not troubles

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from codegloss.api.records import Summary as Summary
     from codegloss.api.summarize import summarize as summarize
     from codegloss.api.summarize import summarize_text as summarize_text
+    from codegloss.api.topic_records import Profile as Profile
+    from codegloss.api.topic_records import Topic as Topic
+    from codegloss.api.topics import topics as topics
     from codegloss.comments.findings import Finding as Finding
     from codegloss.errors import CodeglossError as CodeglossError
     from codegloss.errors import FileError as FileError
@@ -24,13 +27,16 @@ _MODULES = {
     "FileError": "errors",
     "Finding": "comments.findings",
     "Focus": "api.records",
+    "Profile": "api.topic_records",
     "Summary": "api.records",
+    "Topic": "api.topic_records",
     "check": "api.check",
     "evaluate": "api.evaluate",
     "explain": "api.explain",
     "predict": "api.predict",
     "summarize": "api.summarize",
     "summarize_text": "api.summarize",
+    "topics": "api.topics",
 }
 __all__ = list(_MODULES)
 

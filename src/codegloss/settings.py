@@ -13,6 +13,7 @@ from codegloss.source.project import project_root
 InterpreterName = Literal["attention", "deletion", "none"]
 Revision = Literal["lookups", "plain"]
 Format = Literal["table", "jsonl"]
+Level = Literal["function", "class", "module", "package"]
 
 
 def available_cores() -> int:

@@ -1,10 +1,9 @@
 """The page, in a real browser."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from puppet import Puppet
 
 from codegloss.errors import FileError
@@ -13,30 +12,9 @@ from codegloss.reports.page import check_destination, page
 RULES = {"Quickly": "", "add": r"\bsum\b", "price": "total_price", "kilograms": "kilograms"}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
 @pytest.fixture
-def show(browser, shop):
-    """Open explanations as a page, and afterwards check that it logged no error and asked for nothing."""
-    tab, file, troubles = browser.new_page(), shop / "page.html", []
-    tab.on("pageerror", troubles.append)
-    tab.on("console", troubles.append)
-    tab.on("request", lambda request: request.url == file.as_uri() or troubles.append(request))
-
-    def show(explanations, title="shop"):
-        file.write_bytes(page(explanations, title).encode())
-        tab.goto(file.as_uri())
-        return tab
-
-    yield show
-    tab.close()
-    assert not troubles
+def show(open_page):
+    return lambda explanations, title="shop": open_page(page(explanations, title))
 
 
 @pytest.fixture

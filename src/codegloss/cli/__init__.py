@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from codegloss.cli import check, corpus, evaluate, explain, predict, summarize, train, write
+from codegloss.cli import check, corpus, evaluate, experiment, explain, predict, summarize, topics, train, write
 from codegloss.cli.output import say
 from codegloss.errors import CodeglossError
 
@@ -21,10 +21,12 @@ app.command()(summarize.summarize)
 app.command()(explain.explain)
 app.command()(write.write)
 app.command()(check.check)
+app.command()(topics.topics)
 app.command()(predict.predict)
 app.command()(evaluate.evaluate)
 app.command()(corpus.corpus)
 app.command()(train.train)
+app.add_typer(experiment.experiment, name="experiment")
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports those signals
 

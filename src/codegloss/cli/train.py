@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from codegloss.cli import options
+from codegloss.cli.libraries import limit_threads, train_extra
 from codegloss.errors import CodeglossError
 from codegloss.settings import available_cores
 
@@ -17,6 +18,7 @@ def train(
     on: Annotated[
         Path | None, Option(metavar="PATH", help="Adapt the model to this project's comments instead.")
     ] = None,
+    topics: Annotated[bool, Option("--topics", help="Train the topic model instead, for --topic-model.")] = False,
     model: Annotated[str, Option(metavar="NAME|FOLDER", help="The model to go on from.")] = "default",
     fresh: Annotated[bool, Option("--fresh", help="Start a new adapter on that model's base.")] = False,
     examples: Annotated[int | None, Option(min=1, help="For stage 1, or with --on in all.")] = None,
@@ -37,10 +39,11 @@ def train(
     """
     if (corpus is None) == (on is None):
         raise CodeglossError("name either a corpus or --on PATH")
-    try:
+    if topics:
+        _train_topics(corpus, out, seed, threads)
+        return
+    with train_extra():
         from codegloss.training.runs import adapt_to_project, train_on_corpus
-    except ModuleNotFoundError as error:
-        raise CodeglossError(f"training needs {error.name}: install codegloss with its `train` extra") from error
     from dataclasses import replace
 
     from codegloss.runtime.folders import ModelFolder
@@ -66,3 +69,12 @@ def train(
     else:
         report = train_on_corpus(corpus or Path(), folder, fresh, recipe, out, threads)
     print(json.dumps(report, indent=1))
+
+
+def _train_topics(corpus: Path | None, out: Path, seed: int, threads: int | None) -> None:
+    if not corpus:
+        raise CodeglossError("--topics needs a corpus; for one project's own topics, use `codegloss topics --fit`")
+    limit_threads(threads)
+    with train_extra():
+        from codegloss.training.topics.corpus_model import train_topic_model
+    train_topic_model(corpus, out, seed=seed)

@@ -26,10 +26,13 @@ def check_destination(path: Path) -> None:
 
 
 def page(explanations: Iterable[Explanation], title: str) -> str:
-    template, style, script = (
-        files("codegloss.reports").joinpath("templates", f"page.{suffix}").read_text("utf-8")
-        for suffix in ("html", "css", "js")
-    )
+    return rendered("page", title, functions=list(map(_function, explanations)))
+
+
+def rendered(name: str, title: str, **values: object) -> str:
+    """Fill the template of a name. Every page has `page.css` and `shared.js` before its own style and script."""
+    template, script = _templates(f"{name}.html"), _templates("shared.js", f"{name}.js")
+    style = _templates(*dict.fromkeys(["page.css", f"{name}.css"]))
     environment = Environment(autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.from_string(template).render(
@@ -38,8 +41,12 @@ def page(explanations: Iterable[Explanation], title: str) -> str:
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         style=Markup(style),
         script=Markup(script),
-        functions=list(map(_function, explanations)),
+        **values,
     )
+
+
+def _templates(*names: str) -> str:
+    return "".join(files("codegloss.reports").joinpath("templates", name).read_text("utf-8") for name in names)
 
 
 def _function(explanation: Explanation) -> dict[str, Any]:

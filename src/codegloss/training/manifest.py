@@ -63,11 +63,11 @@ def read_manifest(path: Path) -> list[Package]:
         raise FileError(path, f"not a manifest: {error}") from error
 
 
-def fetch(packages: Sequence[Package], debian_mirror: str | None) -> None:
-    """Download the archives that the cache lacks, and check their hashes."""
+def fetch(packages: Sequence[Package], debian_mirror: str | None, tags: Sequence[str] = ("--platform=any",)) -> None:
+    """Download the archives that the cache lacks, and check their hashes. `tags` tell pip which wheels."""
     missing = [package for package in packages if not package.is_fetched()]
     if wheels := [f"{package.name}=={package.version}" for package in missing if package.language == "python"]:
-        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--platform=any", "--ignore-requires-python"]
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", *tags, "--ignore-requires-python"]
         command = [sys.executable, "-m", "pip", "download", *options, f"--dest={cache_folder('archives')}", *wheels]
         if subprocess.run(command, stdout=sys.stderr).returncode:
             raise CodeglossError("pip could not download the corpus's wheels")

@@ -1,9 +1,5 @@
-"use strict";
-// Users' text reaches the page only as text nodes, never as markup.
-
 const ROWS_AT_ONCE = 100;
 const HUES = [215, 28, 145, 285, 350, 180, 52, 250];
-const byId = (id) => document.getElementById(id);
 const functions = JSON.parse(byId("data").textContent);
 const view = { within: "", matches: [], selected: null };
 
@@ -195,10 +191,5 @@ byId("rows").addEventListener("keydown", (event) => {
   next.focus();
   next.click();
 });
-byId("theme").onclick = () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-};
 byId("tree").append(treeEntry(fileTree(), true));
 byId("tree").querySelector("button:not(.fold)").click();
