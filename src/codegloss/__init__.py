@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from codegloss.api.search import similar as similar
     from codegloss.api.summarize import summarize as summarize
     from codegloss.api.summarize import summarize_text as summarize_text
+    from codegloss.api.topic_records import Profile as Profile
+    from codegloss.api.topic_records import Topic as Topic
+    from codegloss.api.topics import topics as topics
     from codegloss.comments.findings import Finding as Finding
     from codegloss.errors import CodeglossError as CodeglossError
     from codegloss.errors import FileError as FileError
@@ -28,7 +31,9 @@ _MODULES = {
     "Finding": "comments.findings",
     "Focus": "api.records",
     "Hit": "api.search",
+    "Profile": "api.topic_records",
     "Summary": "api.records",
+    "Topic": "api.topic_records",
     "check": "api.check",
     "evaluate": "api.evaluate",
     "explain": "api.explain",
@@ -37,6 +42,7 @@ _MODULES = {
     "similar": "api.search",
     "summarize": "api.summarize",
     "summarize_text": "api.summarize",
+    "topics": "api.topics",
 }
 __all__ = list(_MODULES)
 
