@@ -36,7 +36,7 @@ def agreement(draft, evidence):
     for word, attended in draft.attended.items():
         focuses = [each.span for each in evidence if word in each.words]
         tally["words"] += 1
-        if attended in name_spans(draft.subject.function):  # no expression, so deletion cannot agree
+        if attended in name_spans(draft.subject.function):  # deletion leaves its copies in the prompt
             tally["name"] += 1
         elif focuses and tokens:
             tally["with a focus"] += 1

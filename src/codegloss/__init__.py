@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from codegloss.comments.findings import Finding as Finding
     from codegloss.errors import CodeglossError as CodeglossError
     from codegloss.errors import FileError as FileError
+    from codegloss.summaries.deletion import NeedsValidSyntax as NeedsValidSyntax
+    from codegloss.summaries.protocol import Sentence as Sentence
+    from codegloss.summaries.protocol import Summarizer as Summarizer
 
 # Each name is imported on first use, so that the command line starts quickly.
 _MODULES = {
@@ -31,7 +34,10 @@ _MODULES = {
     "Finding": "comments.findings",
     "Focus": "api.records",
     "Hit": "api.search",
+    "NeedsValidSyntax": "summaries.deletion",
     "Profile": "api.topic_records",
+    "Sentence": "summaries.protocol",
+    "Summarizer": "summaries.protocol",
     "Summary": "api.records",
     "Topic": "api.topic_records",
     "check": "api.check",

@@ -15,7 +15,7 @@ from codegloss.retrieval.lexical import Lexical, bag_of
 from codegloss.retrieval.passages import Passage
 from codegloss.runtime.folders import download
 from codegloss.source.function import Function
-from codegloss.training.search.__main__ import BASE
+from codegloss.training.search.build import BASE
 from codegloss.training.search.export import write_encoder
 from codegloss.training.search.fit import Pooled, fit
 from codegloss.training.search.queries import Item

@@ -194,3 +194,13 @@ def test_an_excerpt_only_ever_blanks():
         assert all(new in (old, " ", GAP) for old, new in zip(function.code, short, strict=True))
         assert len(short.replace(GAP, "").split()) <= budget + 1
         assert function.short_name in short
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [("python", "def f(a):\n    a.b = g(a).c[0] + 1"), ("java", "void f(A a) { a.b = g(a).c[0] + 1; }")],
+)
+def test_operands_and_receivers_are_expressions_too(language, code):
+    function = lone_function(code, language)
+    found = {function.code[start:end] for start, end in expression_spans(function)}
+    assert found >= {"a.b", "g(a)", "g(a).c", "g(a).c[0]", "g(a).c[0] + 1", "0", "1"}

@@ -70,7 +70,7 @@ def test_focuses_lead_to_the_callees_own_draft(summarize):
     assert [(focus.words, focus.text, focus.start, focus.end) for focus in run.focuses] == [
         (("compress",), "compress", (2, 11), (2, 19))
     ]
-    assert model.hints == [Hints("compress", (Lookup("compress(data)", "It does deflate."),))]
+    assert model.hints == [Hints("compress", (Lookup("compress(data)", "It does deflate."),), ((26, 34),))]
 
 
 @pytest.mark.parametrize(("revision", "summary"), [("lookups", "Sure."), ("plain", "Unsure.")])
@@ -85,7 +85,7 @@ def test_a_callee_is_drafted_once(summarize):
 
 
 def test_the_plain_revision_and_none(summarize):
-    assert summarize(CODE, revision="plain")[1].hints == [Hints("compress"), Hints("deflate")]
+    assert [each[:2] for each in summarize(CODE, revision="plain")[1].hints] == [("compress", ()), ("deflate", ())]
     (run, _), model = summarize(CODE, interpreter="none")
     assert (run.summary, run.focuses, model.hints) == (run.draft, (), [])
 

@@ -16,6 +16,7 @@ from codegloss.storage import Store, code_version, digest
 from codegloss.summaries.context import Job, Project
 from codegloss.summaries.evidence import Support, trace
 from codegloss.summaries.method import subject_key
+from codegloss.summaries.protocol import Summarizer
 from codegloss.summaries.removals import Comment, comments_in
 from codegloss.summaries.results import Result
 
@@ -24,6 +25,7 @@ _Supports = tuple[list[Support], list[Support]]  # of the draft, and of the summ
 
 @dataclass(frozen=True, slots=True)
 class Explanation(Summary):
+    shown: str  # the function's code, with what the model did not see blanked
     comments: tuple[Comment, ...]  # from elsewhere in the project: all that the model was given
     draft_evidence: tuple[Support, ...]  # for each meaningful word; none without an interpreter
     summary_evidence: tuple[Support, ...]
@@ -45,15 +47,15 @@ class Explanation(Summary):
         }
 
 
-def explain(target: str | Path, **options: Unpack[Options]) -> Explanation:
+def explain(target: str | Path, *, summarizer: Summarizer | None = None, **options: Unpack[Options]) -> Explanation:
     """Explain the summary of the function at `FILE::NAME` or `FILE:LINE`."""
     function = locate(str(target))
-    return next(explanations(explaining_session(function, **options), [function]))
+    return next(explanations(explaining_session(function, summarizer, **options), [function]))
 
 
-def explaining_session(function: Function, **options: Unpack[Options]) -> Session:
+def explaining_session(function: Function, summarizer: Summarizer | None = None, **options: Unpack[Options]) -> Session:
     """An explanation needs an interpreter, so here a model without attention gets deletion unasked."""
-    session = Session(Settings.load([function.path], **options), [function.path])
+    session = Session(Settings.load([function.path], **options), [function.path], summarizer)
     if session.settings.interpreter or session.model.has_attention:
         return session
     options["interpreter"] = "deletion"
@@ -71,6 +73,7 @@ def explanations(
         summary = Summary.of(function, job.subject.context, result)
         yield Explanation(
             **{field.name: getattr(summary, field.name) for field in fields(Summary)},
+            shown=job.subject.code,
             comments=tuple(comments_in(job.subject, result.lookups)),
             draft_evidence=tuple(of_draft),
             summary_evidence=tuple(of_summary),

@@ -16,13 +16,16 @@ from codegloss.settings import Options, Settings
 from codegloss.source.function import Function
 from codegloss.source.parsing import lone_function
 from codegloss.summaries.context import Job, Project
+from codegloss.summaries.protocol import Summarizer
 
 Entry = tuple[str, Function]  # a row's repository and function
 
 
-def predict(data: str | Path, language: str = "", **options: Unpack[Options]) -> list[Summary]:
+def predict(
+    data: str | Path, language: str = "", *, summarizer: Summarizer | None = None, **options: Unpack[Options]
+) -> list[Summary]:
     """Summarize each row. With `context=True`, the other rows of its `repo` are its project."""
-    return list(predictions(Session(prediction_settings(**options)), read_entries(data, language)))
+    return list(predictions(Session(prediction_settings(**options), model=summarizer), read_entries(data, language)))
 
 
 def prediction_settings(**options: Unpack[Options]) -> Settings:

@@ -57,8 +57,8 @@ class Session:
 
     def job(self, function: Function, project: Project | None = None) -> Job:
         """Gather what the project says about a function, as far as the settings want it."""
-        if not self.settings.context:
-            return Job(Subject.of(function))
+        if not (self.settings.context and self.model.reads_context):
+            return Job(Subject.of(function, budget=self.model.code_budget))
         if not project:
             path = self._real_path(function.path)
             project, function = self._project(self._root(path.parent)), replace(function, path=str(path))

@@ -15,16 +15,22 @@ from codegloss.source.parsing import functions_in, functions_in_fragment
 from codegloss.source.reading import Source, read_source
 from codegloss.source.walk import source_files
 from codegloss.summaries.context import Project
+from codegloss.summaries.protocol import Summarizer
 
 Paths = str | Path | Sequence[str | Path]
 
 
 def summarize(
-    paths: Paths, *more: str | Path, sections: bool = False, on_error: OnError = fail, **options: Unpack[Options]
+    paths: Paths,
+    *more: str | Path,
+    sections: bool = False,
+    on_error: OnError = fail,
+    summarizer: Summarizer | None = None,
+    **options: Unpack[Options],
 ) -> list[Summary]:
     """Summarize every function in the files and folders. `on_error` gets each bad file; by default it raises."""
     named = [*([paths] if isinstance(paths, str | Path) else paths), *more]
-    session = Session(Settings.load(named, **options), named)
+    session = Session(Settings.load(named, **options), named, summarizer)
     return list(session.summaries(functions_under(named, session.settings.exclude, on_error), sections))
 
 

@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from codegloss.cli import options
+from codegloss.cli import icser, options
 from codegloss.cli.libraries import limit_threads, train_extra
 from codegloss.cli.output import say
 from codegloss.errors import FileError
 
 experiment = typer.Typer(help="Run a paper's study.", no_args_is_help=True, rich_markup_mode=None)
+experiment.command()(icser.icser)
+experiment.command()(icser.sheet)
+experiment.command()(icser.ratings)
 
 
 @experiment.command()

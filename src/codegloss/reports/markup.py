@@ -10,7 +10,6 @@ from codegloss.api.explain import Explanation
 from codegloss.source.excerpt import GAP
 from codegloss.source.function import Function, Span
 from codegloss.summaries.evidence import Basis, Support
-from codegloss.summaries.protocol import Subject
 from codegloss.summaries.removals import Comment
 from codegloss.summaries.sentences import meaningful_words
 
@@ -68,7 +67,7 @@ def mark_up(explanation: Explanation) -> Marked:
         )
         for comment in explanation.comments
     ]
-    return Marked(words, sentences, _lines(code, explanation.function), comments)
+    return Marked(words, sentences, _lines(code, explanation.function, explanation.shown), comments)
 
 
 def _cut(text: str, marks: Iterable[tuple[Span, int]]) -> list[Piece]:
@@ -81,11 +80,11 @@ def _cut(text: str, marks: Iterable[tuple[Span, int]]) -> list[Piece]:
     ]
 
 
-def _lines(code: Sequence[Piece], function: Function) -> list[Line]:
+def _lines(code: Sequence[Piece], function: Function, shown: str) -> list[Line]:
     """Split code into lines without the function's own indentation. Blank lines go: the doc comment left some."""
     lines: defaultdict[int, list[Piece]] = defaultdict(list)
     first, indent = function.start
-    number, read = first, Subject.of(function).code.split("\n")
+    number, read = first, shown.split("\n")
     for text, words in code:
         head, *others = text.split("\n")
         lines[number].append(Piece(head, words))

@@ -10,6 +10,7 @@ from codegloss.storage import digest, stamp
 
 FORMAT = 1
 CARD = "codegloss.json"
+RESEARCH_CARD = "summarizer.json"  # of a folder with one of ICSER's five summarizers instead
 ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
 BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SHIPPED = Path(__file__).parent.parent / "models"

@@ -28,7 +28,12 @@ _MISREAD = (
 class Java(Language):
     name = "java"
     suffixes = (".java",)
-    expression_type = "expression"
+    expressions = "(expression) (primary_expression) (field_access) (array_access)"
+    strings = "string_literal", "character_literal"
+    numbers = (
+        *(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")),
+        *(f"{base}_floating_point_literal" for base in ("decimal", "hex")),
+    )
     member_template = "class Z{{{}\n}}"
     patterns = """
         [(class_body) (interface_body) (enum_body) (annotation_type_body)] @class

@@ -48,12 +48,16 @@ def lone_function(code: str, language: str, path: str = "", name: str = "") -> F
 
 def expression_spans(function: Function) -> list[Span]:
     """Return the span in `code` of every distinct expression, identifiers and literals included."""
-    language = LANGUAGES[function.language]
-    wrapped, shift = _as_member(function.code, function.language)
-    parsed = Parsed(wrapped, language)
-    nodes = tree_sitter.QueryCursor(language.expression_query).captures(parsed.root).get("expression", [])
+    parsed, shift = parsed_member(function.code, function.language)
+    nodes = tree_sitter.QueryCursor(parsed.language.expression_query).captures(parsed.root).get("expression", [])
     spans = {Span(node.start_byte - shift, node.end_byte - shift) for node in nodes}
     return sorted(span for span in spans if 0 <= span.start < span.end <= len(function.code))
+
+
+def parsed_member(code: str, language: str) -> tuple[Parsed, int]:
+    """Parse a lone function. Return also where its code starts in what was parsed."""
+    wrapped, shift = _as_member(code, language)
+    return Parsed(wrapped, LANGUAGES[language]), shift
 
 
 def _as_member(text: str, language: str) -> tuple[str, int]:

@@ -22,7 +22,11 @@ _LAZY_IMPORT = re.compile(r"^([ \t]*)lazy +(import|from)\b", re.MULTILINE)
 class Python(Language):
     name = "python"
     suffixes = (".py", ".pyw")
-    expression_type = "expression"
+    expressions = """
+        (expression) (primary_expression) (attribute) (subscript) (string)
+        (yield) (generator_expression) (expression_list)
+    """
+    strings, numbers = ("string",), ("integer", "float")
     patterns = """
         (class_definition) @class  (function_definition) @function  (lambda) @lambda
         (call) @call  (return_statement) @return  (yield) @yield  (raise_statement) @raise

@@ -112,7 +112,9 @@ class Language(ABC):
     name: str
     suffixes: tuple[str, ...]
     patterns: str  # a tree-sitter query; the captures class, function and lambda open scopes
-    expression_type: str  # the grammar's supertype of all expressions
+    expressions: str  # a query's alternatives for them; a supertype matches only where the grammar names it
+    strings: tuple[str, ...]  # the types of their nodes
+    numbers: tuple[str, ...]
     member_template = "{}"  # surroundings in which a lone function parses
 
     @abstractmethod
@@ -142,7 +144,7 @@ class Language(ABC):
 
     @cached_property
     def expression_query(self) -> tree_sitter.Query:
-        return tree_sitter.Query(self._language, f"[({self.expression_type}) (identifier)] @expression")
+        return tree_sitter.Query(self._language, f"[{self.expressions} (identifier)] @expression")
 
     def parse(self, ascii_text: str) -> Node:
         return tree_sitter.Parser(self._language).parse(self.mask(ascii_text).encode()).root_node

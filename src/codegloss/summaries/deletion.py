@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from codegloss.source.excerpt import squeeze
 from codegloss.source.function import Span
-from codegloss.source.languages import LANGUAGES
-from codegloss.source.parsing import expression_spans
-from codegloss.source.syntax import Parsed, blank
+from codegloss.source.parsing import expression_spans, parsed_member
+from codegloss.source.syntax import blank
 from codegloss.summaries.protocol import Evidence, Sentence, Subject, Summarizer
 from codegloss.summaries.sentences import meaningful_words
 
@@ -56,7 +55,7 @@ def _with_placeholder(code: str, span: Span) -> str:
 
 
 def _faults(code: str, language: str) -> int:
-    return len(list(Parsed(LANGUAGES[language].member_template.format(code), LANGUAGES[language]).errors()))
+    return len(list(parsed_member(code, language)[0].errors()))
 
 
 def innermost(spans: Sequence[Span]) -> tuple[Span, ...]:

@@ -12,7 +12,7 @@ MOST_LOOKUPS = 2
 def focus_text(code: str, evidence: Sequence[Evidence]) -> str:
     """Return the union of the focuses, each piece once, in source order."""
     pieces, done = [], 0
-    for start, end in sorted(each.span for each in evidence):
+    for start, end in sorted((each.span for each in evidence), key=lambda span: (span.start, -span.end)):
         if end > done:
             pieces.append(" ".join(code[max(start, done) : end].split()))
             done = end

@@ -53,7 +53,11 @@ class TwoStages:
         wanted = {subject_key(callee.subject): callee.subject for each in callees for callee in each if callee.subject}
         self._draft([subject for key, subject in wanted.items() if key not in self._drafts])
         return [
-            Hints(focus_text(job.subject.code, evidence), tuple(map(self._lookup, each)))
+            Hints(
+                focus_text(job.subject.code, evidence),
+                tuple(map(self._lookup, each)),
+                tuple(found.span for found in evidence),
+            )
             for job, evidence, each in zip(jobs, focuses, callees, strict=True)
         ]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codegloss.errors import CodeglossError
+from codegloss.settings import InterpreterName
 from codegloss.source.excerpt import excerpt
 from codegloss.source.function import Function, Span
 
@@ -83,6 +84,7 @@ class Hints(NamedTuple):
 
     focus: str
     lookups: tuple[Lookup, ...] = ()
+    spans: tuple[Span, ...] = ()  # of the focuses, in the function's code
 
 
 class Summarizer(ABC):
@@ -91,6 +93,9 @@ class Summarizer(ABC):
     identity: str  # changes whenever its answers could
     batch_size = 8
     has_attention = False
+    usual_interpreter: InterpreterName | None = None  # if none is asked for; otherwise attention, if there is any
+    reads_context = True
+    code_budget = CODE_BUDGET  # when it is given no context
     confidence_weights: Mapping[str, float] = {}
 
     @abstractmethod

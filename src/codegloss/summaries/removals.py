@@ -49,7 +49,7 @@ class Removal(NamedTuple):
             for lookup in hints.lookups
             if Comment("callee", *lookup) not in self.comments
         )
-        return Hints(self._text(focus_text(blank(subject.code, self.code), focuses), subject), lookups)
+        return Hints(self._text(focus_text(blank(subject.code, self.code), focuses), subject), lookups, hints.spans)
 
     def _text(self, text: str, subject: Subject) -> str:
         return _name_pattern(subject.function).sub(NAMELESS, text) if self.name else text

@@ -47,7 +47,8 @@ class Lesson:
         tasks = [(prompts.draft_cue(subject), answer)]
         if hints:  # with and without the lookups, so that the paper's plain form stays usable
             tasks += [
-                (prompts.revision_cue(subject, each), answer) for each in dict.fromkeys([Hints(hints.focus), hints])
+                (prompts.revision_cue(subject, each), answer)
+                for each in dict.fromkeys([hints._replace(lookups=()), hints])
             ]
         tasks += [(prompts.part_cue((kind, name)), prompts.answer(text)) for kind, name, text in self.descriptions]
         return Example.of(prompts.prefix(subject).tokens, tasks)

@@ -19,7 +19,7 @@ MOST_HEADS = 8
 def choose_heads(model: AdaptedModel, shape: Shape, subjects: Sequence[Subject]) -> tuple[list[Head], dict[str, float]]:
     """Add heads one at a time. Return them, and how often they and the mean of all heads agree with deletion.
 
-    The function's name is no expression, yet many words rest on it. So it is removed too, from the whole prompt.
+    Deleting the function's name from the code leaves its copies in the prompt. So it is also removed everywhere.
     """
     heads = list(product(range(shape.layers), range(shape.heads)))
     evidence = by_plain_deletion(model, model.draft(subjects))

@@ -1,0 +1,1 @@
+"""The five summarizers that ICSER was tested on. They need PyTorch."""

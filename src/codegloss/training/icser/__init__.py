@@ -1,0 +1,1 @@
+"""Train the five summarizers, and repeat ICSER's study on them."""
