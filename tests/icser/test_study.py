@@ -170,7 +170,7 @@ def test_a_sheet_is_blind_and_comes_back_unblinded(study, tmp_path):
     assert len({row["summary"] for row in rows[::2]}) == 2
     for rater, low in {"a.csv": 1, "b.csv": 2}.items():
         with (tmp_path / rater).open("w", newline="", encoding="utf-8-sig") as file:
-            (writer := csv.DictWriter(file, rows[0])).writeheader()
+            (writer := csv.DictWriter(file, rows[0], delimiter=",;"[low - 1])).writeheader()
             writer.writerows(row | dict.fromkeys(ratings.ASPECTS, low if "=" in row["summary"] else 4) for row in rows)
     first, *_ = ratings.score_sheets(results, [tmp_path / "a.csv", tmp_path / "b.csv"])
     assert (first["draft"]["mean"], first["revision"]["mean"], first["gain"]["mean"]) == (1.5, 4, 2.5)

@@ -145,3 +145,13 @@ def test_after_any_change_the_index_equals_a_new_one(project, seed):
         kept = codegloss.search("sort", top=99), dict(finder._recent)
         assert kept[0] == codegloss.search("sort", top=99, cache=False)
         finder._recent.update(kept[1])
+
+
+def test_a_topic_keeps_the_functions_that_topics_gives_it(project):
+    heaviest = {each.name: each.topics[0] for each in codegloss.topics(".")}
+    topic = heaviest["read_lines"]
+    expected = {name for name, each in heaviest.items() if each.id == topic.id}
+    assert {hit.name for hit in codegloss.search("anything", topic=topic.id)} == expected != set(heaviest)
+    assert {hit.name for hit in codegloss.search("anything", topic=topic.words[0])} >= expected
+    with pytest.raises(codegloss.CodeglossError, match="no topic has"):
+        codegloss.similar("app/disk.py::wipe", topic="zzz")

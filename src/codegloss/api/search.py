@@ -1,9 +1,7 @@
 """Find functions by meaning: those that answer a query, or those like a given one."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -35,19 +33,31 @@ class Hit:
 
 
 def search(
-    query: str, path: str | Path = ".", *, top: int = TOP, on_error: OnError = fail, **options: Unpack[Options]
+    query: str,
+    path: str | Path = ".",
+    *,
+    top: int = TOP,
+    topic: int | str | None = None,
+    on_error: OnError = fail,
+    **options: Unpack[Options],
 ) -> list[Hit]:
     """Return the functions under `path` that best answer a query. `on_error` gets each bad file."""
     check_query(query)
-    return Searcher(Path(path), Settings.load([path], **options), top, on_error).search(query)
+    return Searcher(Path(path), Settings.load([path], **options), top, topic, on_error).search(query)
 
 
 def similar(
-    target: str, path: str | Path | None = None, *, top: int = TOP, on_error: OnError = fail, **options: Unpack[Options]
+    target: str,
+    path: str | Path | None = None,
+    *,
+    top: int = TOP,
+    topic: int | str | None = None,
+    on_error: OnError = fail,
+    **options: Unpack[Options],
 ) -> list[Hit]:
     """Return the functions most like `FILE::NAME` or `FILE:LINE`, by default from its own project."""
     function, where = function_and_path(target, path)
-    return Searcher(where, Settings.load([where], **options), top, on_error).similar(function, target)
+    return Searcher(where, Settings.load([where], **options), top, topic, on_error).similar(function, target)
 
 
 def check_query(query: str) -> None:
@@ -67,39 +77,43 @@ class Searcher:
     """The functions under a path, as they were when it was opened."""
 
     def __init__(
-        self, path: Path, settings: Settings, top: int, on_error: OnError = fail, progress: Progress = unseen
+        self,
+        path: Path,
+        settings: Settings,
+        top: int,
+        topic: int | str | None = None,
+        on_error: OnError = fail,
+        progress: Progress = unseen,
     ) -> None:
         if top < 1:
             raise CodeglossError("top must be at least 1")
         self.path, self.top = path, top
+        if topic is not None:
+            from codegloss.api.topic_filter import heaviest_topics, topic_ids
+
+            wanted = topic_ids(topic)
         self.files, self.catalog = open_catalog(path, settings, on_error, progress)
+        self._barred = np.zeros(len(self.catalog.labels), bool)
+        if topic is not None:
+            self._barred = ~np.isin(heaviest_topics(path, self.files, self.catalog, settings), wanted)
 
     def search(self, query: str) -> list[Hit]:
-        scores = self.catalog.for_query(query)
-        return self._hits(query, scores, self._ranking(scores))
+        return self._hits(query, self.catalog.for_query(query))
 
     def similar(self, function: Function, query: str) -> list[Hit]:
         scores = self.catalog.for_function(function)
-        return self._hits(query, scores, (row for row in self._ranking(scores) if not self._is(row, function)))
+        for row, (name, line, _) in enumerate(self.catalog.labels):
+            if (name, line) == (function.name, function.line) and self._file(row).samefile(function.path):
+                scores[row] = -np.inf
+        return self._hits(query, scores)
 
-    def _ranking(self, scores: NDArray[np.float64]) -> Iterator[int]:
-        """Yield all rows, best first, sorting only as far as they are asked for."""
-        done = 0
-        while done < len(scores):
-            rows = best_rows(scores, 8 * done + self.top + 1)[done:]
-            yield from rows
-            done += len(rows)
-
-    def _hits(self, query: str, scores: NDArray[np.float64], rows: Iterator[int]) -> list[Hit]:
+    def _hits(self, query: str, scores: NDArray[np.float64]) -> list[Hit]:
+        scores[self._barred] = -np.inf
         hits = []
-        for rank, row in enumerate(islice(rows, min(self.top, len(scores))), 1):
+        for rank, row in enumerate(best_rows(scores, self.top), 1):
             name, line, headline = self.catalog.labels[row]
             hits.append(Hit(query, rank, str(self._file(row)), name, line, round(float(scores[row]), 4), headline))
         return hits
 
     def _file(self, row: int) -> Path:
         return self.path / self.files[int(self.catalog.files[row])]
-
-    def _is(self, row: int, function: Function) -> bool:
-        same_place = self.catalog.labels[row][:2] == (function.name, function.line)
-        return same_place and self._file(row).samefile(function.path)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from codegloss.api.search import Hit
 
 Top = Annotated[int, Option("--top", metavar="K", min=1, help="How many functions to list.")]
+Topic = Annotated[str | None, Option("--topic", metavar="ID|WORD", help="Only functions mainly about this topic.")]
 
 
 def search(
@@ -26,6 +27,7 @@ def search(
         Path | None, Option(metavar="FILE", help="One query a line, instead of QUERY.", readable=False)
     ] = None,
     top: Top = 10,
+    topic: Topic = None,
     format: options.Format = None,
     exclude: options.Exclude = None,
     cache: options.Cache = None,
@@ -45,7 +47,7 @@ def search(
         check_query(query or "")
         asked, path = [query or ""], path or Path()
     settings, problems = Settings.load([path], format=format, exclude=exclude, cache=cache, threads=threads), Problems()
-    searcher = Searcher(path, settings, top, problems, progress)
+    searcher = Searcher(path, settings, top, topic, problems, progress)
     for number, each in enumerate(asked):
         if queries and settings.format == "table":
             print("\n" * bool(number) + printable(each))
@@ -57,6 +59,7 @@ def similar(
     target: Annotated[str, Argument(metavar="FILE::NAME", help="The function; or FILE:LINE.")],
     path: Annotated[Path | None, Argument(help="Where to look; the function's project.", readable=False)] = None,
     top: Top = 10,
+    topic: Topic = None,
     format: options.Format = None,
     exclude: options.Exclude = None,
     cache: options.Cache = None,
@@ -70,7 +73,7 @@ def similar(
 
     function, path = function_and_path(target, path)
     settings, problems = Settings.load([path], format=format, exclude=exclude, cache=cache, threads=threads), Problems()
-    _show(Searcher(path, settings, top, problems, progress).similar(function, target), settings)
+    _show(Searcher(path, settings, top, topic, problems, progress).similar(function, target), settings)
     problems.exit_if_any()
 
 

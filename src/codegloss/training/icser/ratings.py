@@ -92,12 +92,14 @@ def _as_text(cell: str) -> str:
 
 def _read_sheet(file: Path, known: set[str]) -> Iterator[tuple[str, str, int]]:
     """Only labels and digits are read, so the spreadsheet's choice of encoding does not matter."""
+    text = file.read_text("utf-8-sig", errors="replace").lstrip()
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)  # a spreadsheet takes it from the rater's locale
     try:
-        rows = list(csv.DictReader(io.StringIO(file.read_text("utf-8-sig", errors="replace")), restval=""))
+        rows = list(csv.DictReader(io.StringIO(text), restval="", delimiter=delimiter))
     except csv.Error as error:
         raise FileError(file, f"not a CSV file: {error}") from error
     if not rows or not {"item", *ASPECTS} <= rows[0].keys():
-        raise FileError(file, f"needs comma-separated rows with the columns item, {', '.join(ASPECTS)}")
+        raise FileError(file, f"needs rows with the columns item, {', '.join(ASPECTS)}")
     seen = set()
     for number, row in enumerate(rows, 2):
         for aspect in (aspect for aspect in ASPECTS if row[aspect].strip()):
