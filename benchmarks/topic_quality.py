@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from codegloss.topic_model import scores
-from codegloss.topic_model.comments import Comments
+from codegloss.topic_model.comments import CORPUS_POOL, Comments
 from codegloss.topic_model.features import words_of
 from codegloss.topic_model.linear import identifier_features, predict_linearly
 from codegloss.topic_model.opcodes import numbered, predict_from_opcodes
@@ -27,7 +27,7 @@ def main(corpus: Path) -> None:
     if topics.words != model.words:
         sys.exit("The shipped model was not trained on this corpus.")
     functions = list(chain(*train, *valid, *test))
-    targets = np.vstack([topics.targets(Comments.of(project)) for project in (*train, *valid, *test)])
+    targets = np.vstack([topics.targets(Comments.of(project, CORPUS_POOL)) for project in (*train, *valid, *test)])
     first_valid, first_test = np.cumsum([sum(map(len, train)), sum(map(len, valid))])
     known = np.flatnonzero(targets.any(axis=1))
     learnt, checked, tested = np.split(known, np.searchsorted(known, [first_valid, first_test]))

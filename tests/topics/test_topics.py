@@ -102,6 +102,7 @@ def test_a_file_without_functions_is_no_error(tree, command):
     tree({"empty.py": "x = 1\n"})
     done = command("topics", "empty.py")
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "No functions found.\n")
+    assert codegloss.topics(tree({"free.py": "def f(): pass\n"}) / "free.py", level="class") == []
 
 
 def test_fit_learns_a_projects_own_words_and_labels_its_undocumented_functions(themed, themes):

@@ -14,6 +14,7 @@ from codegloss.source.function import Function
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
 from codegloss.source.walk import source_files
+from codegloss.topic_model.own import fit_topics
 from codegloss.topic_model.shipped import SHIPPED, THIS_PYTHON, TopicModel
 
 MOST_TOPICS = 200
@@ -57,8 +58,6 @@ def survey(
         raise CodeglossError(f"--count goes with --fit, and runs from 2 to {MOST_TOPICS}")
     files = list(source_files(paths, settings.exclude, on_error))
     if fit:
-        from codegloss.topic_model.own import fit_topics  # its optimizer is slow to import
-
         functions = _functions(files, on_error)
         own = fit_topics(functions, count)
         return Survey(functions, own.weights, own.topics.words, own.from_comment)

@@ -48,13 +48,14 @@ def topics(
     check_page(html)
     problems = Problems()
     found = survey(paths, settings, fit, count, opcodes, topic_model, problems)
-    if not found.functions:
-        say("No functions found.")
+    if not any(level != "class" or function.owner for function in found.functions):
+        say("No methods found." if level == "class" else "No functions found.")
     elif settings.format == "jsonl":
         for profile in found.profiles(level or "function", top or 5):
             print_json(profile.to_json())
     elif level:
-        print(*listing(found.profiles(level, top or 5), level), sep="\n")
+        for line in listing(found.profiles(level, top or 5), level):
+            print(line)
     else:
         is_small = len(found.functions) <= _FEW_FUNCTIONS
         print(*overview(found, top or (5 if is_small else 12)), sep="\n")

@@ -13,7 +13,7 @@ from codegloss.source.reading import check_size, read_bytes
 
 _HAS_DOCSTRING = 0x4000000  # a flag since Python 3.14
 # A file can refer to one large constant many times over, so each function takes only so much.
-_MOST_ITEMS, _MOST_CHARACTERS, _MOST_DOC = 200, 100, 2000
+_MOST_ITEMS, _MOST_CHARACTERS, _LONGEST_TEXT = 200, 100, 2000
 
 
 class CompiledFile(NamedTuple):
@@ -45,8 +45,9 @@ def _definitions(module: Code) -> Iterator[tuple[Code, str, str]]:
         if id(outer.constants) in seen:
             continue
         seen.add(id(outer.constants))
-        for code in (each for each in outer.constants if isinstance(each, Code)):
-            name = code.name[:_MOST_CHARACTERS]
+        for code in (each for each in outer.constants if isinstance(each, Code) and id(each) not in seen):
+            seen.add(id(code))
+            name, prefix = code.name[:_MOST_CHARACTERS], prefix[-_LONGEST_TEXT:]
             if name.startswith("<") or name == "__annotate__":  # lambdas, comprehensions and the compiler's own
                 stack.append((code, prefix, owner))
             elif code.flags & inspect.CO_NEWLOCALS:
@@ -70,7 +71,7 @@ def _function(path: str, version: tuple[int, int], code: Code, name: str, owner:
         code=f"def {signature}: {' '.join(used)}",
         signature=signature,
         body_start=len(f"def {signature}:"),
-        doc=inspect.cleandoc(str(first)[:_MOST_DOC]) if has_doc else None,
+        doc=inspect.cleandoc(str(first)[:_LONGEST_TEXT]) if has_doc else None,
         owner=owner,
     )
 

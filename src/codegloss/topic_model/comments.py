@@ -17,7 +17,8 @@ from codegloss.topic_model.arrays import Matrix, Sparse, one_hot, shares
 from codegloss.topic_model.vocabulary import Vocabulary, commonest_forms, stem
 
 WORDS_SHOWN = 10
-_POOL = 16
+# Comments in a pool. One project has too few for large pools: they make its topics less coherent.
+PROJECT_POOL, CORPUS_POOL = 2, 16
 
 # These say that something is a comment, not what it is about.
 _FILLER_LIST = """
@@ -47,13 +48,13 @@ class Comments:
     pools: Sparse  # function by pool
 
     @classmethod
-    def of(cls, functions: Sequence[Function]) -> "Comments":
+    def of(cls, functions: Sequence[Function], pool: int = PROJECT_POOL) -> "Comments":
         words = list(map(comment_words, functions))
         pools: list[int] = []
         for _, rows in groupby(range(len(functions)), lambda row: functions[row].path):
             first = pools[-1] + 1 if pools else 0
             documented = np.cumsum([bool(words[row]) for row in rows])
-            pools += (first + (documented - 1).clip(0) // _POOL).tolist()
+            pools += (first + (documented - 1).clip(0) // pool).tolist()
         return cls(words, one_hot(np.array(pools, np.intp), pools[-1] + 1 if pools else 0))
 
     def stems(self) -> list[list[str]]:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import optimize, sparse
+from scipy import sparse
 
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Matrix, Rows, Sparse, softmax, unit_rows
@@ -13,7 +12,7 @@ from codegloss.topic_model.features import Words
 from codegloss.topic_model.vocabulary import Vocabulary
 
 _MOST_TERMS = 12_000  # of one kind, which bounds the time and memory of fitting
-_STEPS = 40
+_STEPS, _RATE, _MOMENTUM = 60, 0.3, 0.8
 
 
 def identifier_features(functions: Sequence[Function], words: Sequence[Words], training: Rows) -> Sparse:
@@ -37,17 +36,16 @@ def identifier_features(functions: Sequence[Function], words: Sequence[Words], t
 
 
 def predict_linearly(features: Sparse, training: Rows, targets: Matrix, penalty: float) -> Matrix:
-    """Fit a softmax regression to the training rows' `targets`, and predict every row."""
+    """Fit a softmax regression to the training rows' `targets`, and predict every row.
+
+    AdaGrad with momentum reaches the loss of SciPy's L-BFGS in a fraction of its time and memory.
+    """
     known, bias = features[training], np.log(targets.mean(axis=0) + 1e-6)
-
-    def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        weights = flat.astype(np.float32).reshape(-1, len(bias))
-        predicted = softmax(known @ weights + bias)
-        loss = -(targets * np.log(predicted)).sum(dtype=float) + penalty / 2 * (flat @ flat)
-        return loss, (known.T @ (predicted - targets)).ravel() + penalty * flat
-
-    start = np.zeros(features.shape[1] * len(bias))
-    best = optimize.minimize(
-        loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "maxcor": 5}
-    )
-    return softmax(features @ best.x.astype(np.float32).reshape(-1, len(bias)) + bias)
+    weights, velocity = np.zeros((2, features.shape[1], len(bias)), np.float32)
+    squares = np.full((len(weights), 1), 1e-8, np.float32)
+    for _ in range(_STEPS):
+        gradient = known.T @ (softmax(known @ weights + bias) - targets) + penalty * weights
+        squares += np.square(gradient).mean(axis=1, keepdims=True)
+        velocity = _MOMENTUM * velocity + gradient * (_RATE / np.sqrt(squares))
+        weights -= velocity
+    return softmax(features @ weights + bias)

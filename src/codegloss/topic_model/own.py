@@ -35,7 +35,7 @@ def fit_topics(functions: Sequence[Function], count: int | None = None) -> OwnTo
             f"--fit needs {max(FEWEST_COMMENTS, count or 0)} doc comments that share words with another, and found "
             f"{usable}; without --fit, the shipped topics need none"
         )
-    topics = CommentTopics.learn(comments, vocabulary, count or min(40, round(0.7 * usable**0.5)))
+    topics = CommentTopics.learn(comments, vocabulary, count or min(40, max(3, round(usable**0.5 / 2))))
     targets = topics.targets(comments)
     from_comment = np.asarray(targets.any(axis=1))
     if from_comment.all():

@@ -48,7 +48,7 @@ let chosen = { node: root, topic: heaviest(root)[0] };
 function openLargest() {
   const rows = visible();
   const [next] = rows.filter((node) => node.children.length && !node.open).sort((a, b) => b.size - a.size);
-  if (!next || (rows.length + next.children.length > FIRST_ROWS && next.size < root.size / 2)) return;
+  if (!next || (rows.length + next.children.length > FIRST_ROWS && next.size < 0.7 * root.size)) return;
   next.open = true;
   openLargest();
 }

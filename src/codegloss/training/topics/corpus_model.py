@@ -11,7 +11,7 @@ import torch
 from codegloss.errors import FileError
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Matrix
-from codegloss.topic_model.comments import Comments, CommentTopics
+from codegloss.topic_model.comments import CORPUS_POOL, Comments, CommentTopics
 from codegloss.topic_model.scores import cross_entropy
 from codegloss.topic_model.shipped import THIS_PYTHON, TopicModel
 from codegloss.topic_model.vocabulary import Vocabulary
@@ -36,7 +36,10 @@ def train_topic_model(corpus: Path, out: Path, count: int = TOPICS, seed: int = 
     log.info("Reading the corpus.")
     train, valid = (list(corpus_functions(corpus, split)) for split in ("train", "valid"))
     topics = corpus_topics(train, count)
-    examples = [[(Project.of(each), topics.targets(Comments.of(each))) for each in split] for split in (train, valid)]
+    examples = [
+        [(Project.of(each), topics.targets(Comments.of(each, CORPUS_POOL))) for each in split]
+        for split in (train, valid)
+    ]
     if not all(any(targets.any() for _, targets in split) for split in examples):
         raise FileError(corpus, "too small: it needs comments in both its training and its validation projects")
     vocabulary = Vocabulary.shared_by((all_stems(each.words) for each, _ in examples[0]), _spread(train), _MOST_STEMS)
@@ -47,7 +50,7 @@ def train_topic_model(corpus: Path, out: Path, count: int = TOPICS, seed: int = 
 
 def corpus_topics(projects: Sequence[list[Function]], count: int = TOPICS) -> CommentTopics:
     log.info("Learning %d topics.", count)
-    comments = Comments.of(list(chain.from_iterable(projects)))
+    comments = Comments.of(list(chain.from_iterable(projects)), CORPUS_POOL)
     texts = iter(comments.stems())
     by_project = ([each for _ in functions for each in next(texts)] for functions in projects)
     return CommentTopics.learn(comments, Vocabulary.shared_by(by_project, _spread(projects)), count, _LDA_ROUNDS)
