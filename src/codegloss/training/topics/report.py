@@ -47,7 +47,7 @@ def _data(results: _Results) -> Iterator[str]:
             ["Documented functions", f"{data['documented']:,} of {data['functions']:,}", "3,979"],
             ["Files that do not compile", len(data["skipped_files"]), ""],
             ["Distinct opcodes", data["opcodes"], 84],
-            ["Mean length", f"{data['mean_length']:.1f}", 83.1],
+            ["Mean length", f"{data['mean_length']:.1f}", "83.1"],
             ["Cut at 200 opcodes", f"{data['share_cut']:.1%}", ""],
             ["Functions from other projects", f"{data['more_data']:,}" if data["more_data"] else "no `--corpus`", ""],
         ],
@@ -63,6 +63,7 @@ def _paper(settings: Sequence[_Results]) -> Iterator[str]:
         ["GRU, last epoch, training", *(paper["curves"]["train"][-1] for paper in papers)],
         ["GRU, last epoch, test", *(paper["curves"]["test"][-1] for paper in papers)],
         ["GRU, epoch that validates best, test", *(paper["loss"] for paper in papers)],
+        ["Mean, if target weights under 0.01 are dropped", *(each["mean_on_cut_targets"] for each in settings)],
     ]
     yield _table(["", *(each["setting"] for each in settings)], rows)
     yield from (f"{each['setting']}:\n\n![Loss by epoch]({_chart_name(each)})" for each in settings)

@@ -43,6 +43,8 @@ def setting_results(task: Task) -> dict[str, Any]:
         "words": task.topics.words,
         "coherence": scores.coherence(task.topics.stems, comments),
         "baselines": {name: _scored(task, each, mean) for name, each in baselines.items()},
+        # gensim's usual call leaves out these small weights, which lowers every loss.
+        "mean_on_cut_targets": scores.cross_entropy(targets * (targets >= 0.01), mean),
         "best": min(task.outcomes, key=lambda name: task.validation_loss(task.outcomes[name].predictions)),
         "rows": {
             name: _scored(task, outcome.predictions[split.test], mean) | {"curves": asdict(outcome.curves)}
