@@ -16,7 +16,7 @@ from codegloss.training.search.queries import read_items
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 EXAMPLES = 64_000
-_BLEND = 0.7  # of the change that is kept; the base knows more English than the corpus teaches
+_BLEND = 0.4  # of the change that is kept; the base knows more English than the corpus teaches
 
 
 def build_encoder(corpus: Path, out: Path, examples: int, seed: int) -> None:
