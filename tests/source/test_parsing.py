@@ -204,3 +204,11 @@ def test_operands_and_receivers_are_expressions_too(language, code):
     function = lone_function(code, language)
     found = {function.code[start:end] for start, end in expression_spans(function)}
     assert found >= {"a.b", "g(a)", "g(a).c", "g(a).c[0]", "g(a).c[0] + 1", "0", "1"}
+
+
+@pytest.mark.parametrize("word", ["when", "record", "sealed", "module", "with", "open"])
+def test_a_contextual_keyword_may_name_a_java_variable_or_label(word):
+    body = "for (A W = this.W; W != null; W = W.next) {} for (A W : all) {} W: for (;;) { break W; }"
+    code = f"class A {{ void f(A W) {{ {body} switch (x) {{ case B b when b.ok() -> g(); }} }} }}".replace("W", word)
+    (function,) = functions_in(decode_source(code.encode(), "A.java", "java"))
+    assert function.parameters[0].name == word

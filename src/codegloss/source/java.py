@@ -22,6 +22,8 @@ _MISREAD = (
     (re.compile(r"@[\w.]+ *(?=\.\.\.)"), " "),  # an annotation on varargs
     (re.compile(r"(?:(?<=case )|(?<=instanceof ))(?:\w+\.)+(?=[A-Z]\w*\()"), " "),  # qualified record patterns
     (re.compile(r"\b(?:super|this)(?=\()"), "z"),  # statements before a constructor call
+    # Words that are keywords only in some places, as the names of variables and labels.
+    (re.compile(r"\b(?:when|record|yield|sealed|module|with|open)(?=\s*(?:[=:;,).]|!=|->))"), "z"),
 )
 
 
