@@ -25,7 +25,7 @@ def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         stop("Python 3.11 or later is needed; this is " + sys.version.split()[0])
     if arguments[:1] == ["--test"]:
-        requirements = ["--editable", ".[train,meteor,dev]", TORCH]
+        requirements = ["--editable", ".[train,meteor,ray,dev]", TORCH]
         scripts = prepare(ROOT / ".venv-test", requirements, {"PIP_FIND_LINKS": TORCH_CPU_WHEELS})
         os.environ["PATH"] = os.pathsep.join([str(scripts), os.environ.get("PATH", os.defpath)])
         os.chdir(ROOT)

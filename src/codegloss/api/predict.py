@@ -22,10 +22,17 @@ Entry = tuple[str, Function]  # a row's repository and function
 
 
 def predict(
-    data: str | Path, language: str = "", *, summarizer: Summarizer | None = None, **options: Unpack[Options]
+    data: str | Path,
+    language: str = "",
+    *,
+    summarizer: Summarizer | None = None,
+    ray: str | None = None,
+    **options: Unpack[Options],
 ) -> list[Summary]:
     """Summarize each row. With `context=True`, the other rows of its `repo` are its project."""
-    return list(predictions(Session(prediction_settings(**options), model=summarizer), read_entries(data, language)))
+    return list(
+        predictions(Session(prediction_settings(**options), model=summarizer, ray=ray), read_entries(data, language))
+    )
 
 
 def prediction_settings(**options: Unpack[Options]) -> Settings:

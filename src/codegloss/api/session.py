@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codegloss.api.models import interpreter_for, open_model
 from codegloss.api.records import Summary
-from codegloss.errors import ignore
+from codegloss.errors import CodeglossError, ignore
 from codegloss.retrieval.projects import index_files
 from codegloss.settings import Settings
 from codegloss.source.function import Function
@@ -22,9 +22,17 @@ from codegloss.summaries.stream import stream
 
 
 class Session:
-    def __init__(self, settings: Settings, paths: Sequence[str | Path] = (), model: Summarizer | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        paths: Sequence[str | Path] = (),
+        model: Summarizer | None = None,
+        ray: str | None = None,
+    ) -> None:
         """`paths` are those that the user named. Where they lie in no project, they are the project."""
-        self.settings, self.paths = settings, paths
+        self.settings, self.paths, self.ray = settings, paths, ray
+        if model and ray:
+            raise CodeglossError("a summarizer of your own cannot run on a Ray cluster")
         self.model = model or open_model(settings)
         self._projects: dict[Path | None, Project] = {}
         self._real_path = cache(lambda path: Path(path).resolve())
@@ -40,11 +48,14 @@ class Session:
     def summaries_of(
         self, functions: Sequence[Function], jobs: Iterator[Job], sections: bool = False
     ) -> Iterator[Summary]:
-        method, results = self.method(), self.result_cache(sections)
         to_run, to_show = tee(jobs)
-        for result, function, job in zip(
-            stream(to_run, len(functions), method, results, sections), functions, to_show, strict=True
-        ):
+        if self.ray:
+            from codegloss.api.cluster import on_cluster  # it makes sessions of its own
+
+            results = on_cluster(self.ray, self, to_run, sections)
+        else:
+            results = stream(to_run, len(functions), self.method(), self.result_cache(sections), sections)
+        for result, function, job in zip(results, functions, to_show, strict=True):
             yield Summary.of(function, job.subject.context, result)
 
     def method(self) -> TwoStages:

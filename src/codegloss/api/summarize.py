@@ -26,11 +26,12 @@ def summarize(
     sections: bool = False,
     on_error: OnError = fail,
     summarizer: Summarizer | None = None,
+    ray: str | None = None,
     **options: Unpack[Options],
 ) -> list[Summary]:
     """Summarize every function in the files and folders. `on_error` gets each bad file; by default it raises."""
     named = [*([paths] if isinstance(paths, str | Path) else paths), *more]
-    session = Session(Settings.load(named, **options), named, summarizer)
+    session = Session(Settings.load(named, **options), named, summarizer, ray)
     return list(session.summaries(functions_under(named, session.settings.exclude, on_error), sections))
 
 

@@ -37,3 +37,4 @@ Threads = Annotated[int | None, Option("--threads", metavar="N", min=1, help="Pr
 Language = Annotated[
     str, Option("--language", metavar="python|java", help="Of input that does not say.", show_default=False)
 ]
+Ray = Annotated[str | None, Option("--ray", metavar="ADDRESS", help="Run the model on this Ray cluster.")]

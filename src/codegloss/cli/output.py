@@ -16,7 +16,17 @@ def say(message: object) -> None:
 
 
 def print_json(record: Mapping[str, object]) -> None:
-    print(json.dumps(record), flush=True)
+    show(json.dumps(record))
+
+
+def show(result: str) -> None:
+    print(result, file=sys.__stdout__ if sys.stdout is sys.stderr else sys.stdout, flush=True)
+
+
+def reserve_standard_output() -> None:
+    """Keep it for `show`. Ray prints a worker's death there, from a thread, and has no setting against that."""
+    if not sys.stdout.isatty():
+        sys.stdout = sys.stderr
 
 
 class Problems:

@@ -7,7 +7,7 @@ from typer import Argument
 
 from codegloss.cli import options
 from codegloss.cli.dry_run import DryRun, rehearse
-from codegloss.cli.output import print_json, progress
+from codegloss.cli.output import print_json, progress, reserve_standard_output, show
 
 _FIELDS = ("summary", "draft", "confidence", "prompt_tokens", "draft_tokens")
 
@@ -16,6 +16,7 @@ def predict(
     data: Annotated[Path, Argument(help="A CodeSearchNet .jsonl or .jsonl.gz file.", readable=False)],
     language: options.Language = "",
     dry_run: DryRun = False,
+    ray: options.Ray = None,
     format: options.Format = None,
     model: options.Model = None,
     interpreter: options.Interpreter = None,
@@ -36,7 +37,9 @@ def predict(
     settings = prediction_settings(
         model=model, interpreter=interpreter, revision=revision, context=context, cache=cache, threads=threads
     )
-    entries, session, table = read_entries(data, language), Session(settings), SummaryTable()
+    entries, session, table = read_entries(data, language), Session(settings, ray=ray), SummaryTable()
+    if ray:
+        reserve_standard_output()
     announce(session, [function for _, function in entries], jobs=jobs_of(session, entries))
     if dry_run:
         rehearse(session, lambda dry: predictions(dry, entries))
@@ -44,7 +47,7 @@ def predict(
     with progress("Predicting", len(entries)) as advance:
         for summary in predictions(session, entries):
             if format == "table":
-                print(table.rows(summary), flush=True)
+                show(table.rows(summary))
             else:
                 print_json({name: getattr(summary, name) for name in _FIELDS})
             advance()

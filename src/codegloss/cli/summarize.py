@@ -11,7 +11,7 @@ from typer import Option
 from codegloss.cli import options
 from codegloss.cli.dry_run import DryRun, rehearse
 from codegloss.cli.explain import Html, check_page, save_page
-from codegloss.cli.output import Problems, print_json, progress, say
+from codegloss.cli.output import Problems, print_json, progress, reserve_standard_output, say, show
 from codegloss.errors import CodeglossError
 from codegloss.reports.terminal import SummaryTable
 from codegloss.settings import Settings
@@ -29,6 +29,7 @@ def summarize(
     sections: Annotated[bool, Option("--sections", help="Also describe parameters, results and exceptions.")] = False,
     html: Html = None,
     dry_run: DryRun = False,
+    ray: options.Ray = None,
     format: options.Format = None,
     model: options.Model = None,
     interpreter: options.Interpreter = None,
@@ -53,7 +54,7 @@ def summarize(
         named, format=format, model=model, interpreter=interpreter, revision=revision,
         context=context, exclude=exclude, cache=cache, threads=threads,
     )  # fmt: skip
-    session, problems, table = Session(settings, named), Problems(), SummaryTable()
+    session, problems, table = Session(settings, named, ray=ray), Problems(), SummaryTable()
     check_page(html)
     piped = _piped_functions(language) if named != paths else []
     in_files = functions_under(named, settings.exclude, problems)
@@ -63,6 +64,8 @@ def summarize(
     def summaries(session: Session) -> Iterator["Summary"]:
         return chain.from_iterable(session.summaries(functions, sections, project) for functions, project in groups)
 
+    if ray:
+        reserve_standard_output()
     announce(session, [*piped, *in_files], sections, evidence=bool(html))
     if dry_run:
         rehearse(session, summaries)
@@ -71,7 +74,7 @@ def summarize(
             if settings.format == "jsonl":
                 print_json(summary.to_json())
             else:
-                print(table.rows(summary), flush=True)
+                show(table.rows(summary))
         if html:
             from codegloss.api.explain import explanations
 
