@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from codegloss.source.words import content_words, stem
 from codegloss.summaries.method import Outcome
+from codegloss.summaries.protocol import Neighbour
 
-DEFAULT_MIN_CONFIDENCE = 0.6
+DEFAULT_MIN_CONFIDENCE = 0.5
 AGREEMENT = 0.5  # the `overlap` from which two summaries count as saying the same
 # They suit nearly any function, so they are evidence neither of agreement nor of invention.
 _GENERIC = "return get given specified method function whether true false object instance value new current provided"
@@ -44,9 +45,17 @@ def signals(outcome: Outcome) -> dict[str, float]:
         "name_covered": len((own := stems(subject.name.rpartition(".")[2])) & said) / max(1, len(own)),
         "nearest": max((near.closeness for near in neighbours), default=0) / 10,
         "has_neighbours": bool(neighbours),
+        "borrowed": math.log1p(len(said & context - name - code)),
+        "twin": max((_taken_for_a_twin(final.text, own, near) for near in neighbours), default=0),
         "code_words": math.log1p(len(code)),
         "cut_off": not final.complete,
     }
+
+
+def _taken_for_a_twin(text: str, own_name: set[str], near: Neighbour) -> float:
+    """Tell how far a summary repeats a neighbour's comment and leaves out what sets its own name apart."""
+    apart = own_name - stems(near.name.partition("(")[0].rpartition(".")[2])
+    return overlap(text, near.summary) * len(apart - stems(text)) / max(1, len(apart))
 
 
 def overlap(one: str, other: str) -> float:

@@ -16,7 +16,8 @@ from codegloss.training.examples import Lesson
 
 # The signals overlap, so a small validation set could otherwise make invention raise the confidence.
 _GOOD_SIGNS = ("mean_logprob", "total_logprob", "lowest_logprob", "stages_agree", "nearest")
-_BAD_SIGNS = ("unsupported", "cut_off")
+_BAD_SIGNS = ("unsupported", "borrowed", "twin", "cut_off")
+_REPEAT = 0.7  # the `overlap` from which a comment repeats another
 
 
 def chunks(lessons: Sequence[Lesson], model: Summarizer) -> list[Sequence[Lesson]]:
@@ -44,12 +45,16 @@ def bleu_of(sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> list[fl
 
 
 def calibrate(outcomes: Sequence[Outcome], lessons: Sequence[Lesson]) -> dict[str, float]:
-    """Fit a logistic regression from the signals to agreement with the author."""
-    rows = [signals(outcome) for outcome in outcomes]
+    """Fit a logistic regression from the signals to agreement with the author.
+
+    Functions whose author repeated a neighbour's comment are left out. They would teach that copying is safe, and
+    among undocumented functions it is not.
+    """
+    cases = list(zip(outcomes, lessons, strict=True))
+    cases = [case for case in cases if not _repeats_a_neighbour(case[1])] or cases
+    rows = [signals(outcome) for outcome, _ in cases]
     inputs = np.array([list(row.values()) for row in rows], float)
-    agrees = [
-        overlap(each.final.text, lesson.summary) >= AGREEMENT for each, lesson in zip(outcomes, lessons, strict=True)
-    ]
+    agrees = [overlap(each.final.text, lesson.summary) >= AGREEMENT for each, lesson in cases]
 
     def loss(weights: NDArray[np.float64]) -> float:
         odds = inputs @ weights
@@ -58,3 +63,7 @@ def calibrate(outcomes: Sequence[Outcome], lessons: Sequence[Lesson]) -> dict[st
     bounds = [(0 if name in _GOOD_SIGNS else None, 0 if name in _BAD_SIGNS else None) for name in rows[0]]
     fitted = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x
     return dict(zip(rows[0], fitted.round(3).tolist(), strict=True))
+
+
+def _repeats_a_neighbour(lesson: Lesson) -> bool:
+    return any(overlap(near.summary, lesson.summary) >= _REPEAT for near in lesson.job.subject.context.neighbours)
