@@ -20,6 +20,7 @@ def main():
     parser.add_argument("data", nargs="+")
     parser.add_argument("--model", default="default")
     parser.add_argument("--percents", type=int, nargs="+", default=[100, 50, 10, 0])
+    parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
 
     for percent in arguments.percents:
@@ -29,7 +30,7 @@ def main():
                 (repository, function if chance.random() * 100 < percent else replace(function, doc=None))
                 for repository, function in read_entries(path)
             ]
-            summaries = list(predictions(Session(Settings(arguments.model)), entries))
+            summaries = list(predictions(Session(Settings.load(model=arguments.model, threads=arguments.threads)), entries))
             nearest = [each.context.neighbours[0].summary if each.context.neighbours else "" for each in summaries]
             texts = {
                 "revised": [each.summary for each in summaries],

@@ -1,7 +1,7 @@
 """Choose search's settings on the corpus's validation projects.
 
-The queries in search_queries.jsonl are model-written paraphrases of what a function does, in the style of a web
-search. Each is ranked against the other queries' functions and a random draw from the same projects.
+The queries in search_queries.jsonl are model-written: half paraphrase what a function does, and half are as terse as a
+web search. Each is ranked against the other queries' functions and a random draw from the same projects.
 """
 
 import argparse

@@ -34,7 +34,7 @@ def test_lexical_scores_are_bm25s():
         return idf[word] * text.count(word) / (text.count(word) + 1.5 * (0.25 + 0.75 * (len(text) + 1) / average))
 
     expected = [(bm25(text, "cat") + bm25(text, "owl")) / (idf["cat"] + idf["owl"] + idf["yak"]) for text in texts]
-    assert index.scores("the cats, an owl and a yak") == pytest.approx(expected, rel=1e-5)
+    assert index.scores("the cats, an owl and a yak in Python") == pytest.approx(expected, rel=1e-5)
 
 
 def test_training_learns_and_the_export_keeps_it(tmp_path):

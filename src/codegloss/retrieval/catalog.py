@@ -15,7 +15,7 @@ from codegloss.source.function import Function
 if TYPE_CHECKING:
     from codegloss.retrieval.shelves import Shelf
 
-LEXICAL_WEIGHT = 0.2  # beside the cosine's 1; chosen on validation projects
+LEXICAL_WEIGHT = 0.1  # beside the cosine's 1; chosen on validation projects
 _NAMED_BONUS = 0.3
 
 

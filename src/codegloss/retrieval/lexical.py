@@ -17,6 +17,7 @@ Bag = tuple[Terms, NDArray[np.float32]]  # with how often each occurs
 _SATURATION, _LENGTH_EFFECT = 1.5, 0.75  # BM25's k1 and b
 _NAME_WEIGHT = 3
 _CHARACTERS = 8000
+_HABITS = ("python", "java")  # from searching the web; in code they are rare, and would outweigh the rest
 _SPELLED_AS_CODE = re.compile(r"\w*(?:_|[a-z][A-Z])\w*")
 
 
@@ -34,7 +35,7 @@ class Lexical:
 
     def scores(self, query: str) -> NDArray[np.float64]:
         """Return every function's score as a share of the most that the query could give."""
-        terms, _ = _bag(_stems(query))
+        terms, _ = _bag([word for word in _stems(query) if word not in _HABITS])
         _, counts = self._postings.find(terms)
         idf = np.log((self._postings.size + 1) / (counts + 0.5))
         return self._postings.sums(terms, idf / (idf.sum() or 1))
