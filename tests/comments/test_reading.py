@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from codegloss.comments.mood import DESCRIPTIVE, IMPERATIVE, in_mood
 from codegloss.comments.parse import parse_doc
 from codegloss.comments.prose import first_sentence, summary_of
-from codegloss.comments.wording import shortened
+from codegloss.comments.wording import shortened, summary_sentence
+from codegloss.source.parsing import lone_function
 
 COMMENTS = {
     "google": "Do.\n\nArgs:\n  size (Tuple(int)): How\n    big.\nReturns:\n  int: Sum.\nRaises:\n  Bad: If so.",
@@ -112,3 +113,15 @@ def test_a_long_summary_loses_detail_but_never_a_condition():
     assert shortened("Sort the rows by name using a stable algorithm.", 30) == "Sort the rows by name."
     condition = "Return True if the user is in the given group."
     assert shortened(condition, 30) == condition
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("A string for an address", "Return a string for an address."),
+        ("The address", "Return the address."),
+        ("A helper function that builds it", "Build it."),
+    ],
+)
+def test_a_summary_that_only_names_the_result_gets_its_verb(said, written):
+    assert summary_sentence(lone_function("def text(self): return self.street", "python"), said, IMPERATIVE) == written

@@ -29,7 +29,9 @@ class Wording(NamedTuple):
 def summary_sentence(function: Function, text: str, mood: str) -> str:
     words = visible(text) if re.search(r"[^\W_]", visible(text)) else _name_words(function.short_name)
     words = re.sub(rf"\b({re.escape(function.short_name)})\(\)", r"\1", words)  # linters take it for a signature
-    if re.match(r"(?:The|True|Whether) (?!function|method)", words) and (verb := _implied_verb(function)):
+    if re.match(r"(?:The|An?|True|Whether) (?!(?:\w+ )?(?:function|method|helper))", words) and (
+        verb := _implied_verb(function)
+    ):
         words = f"{verb} {words if words.startswith('True') else words[0].lower() + words[1:]}"
     return _sentence(in_mood(words, mood))
 
