@@ -73,6 +73,8 @@ def main():
         print(f"On {total['those']} of them: fast {quick:.1f} s, one at a time {slow:.1f} s: {slow / quick:.2f}x")
     found = total["with a focus"]
     print(f"Of {total['words']} words, attention gives {total['name']} to the function's name.")
+    if not found:
+        return
     print(f"Deletion finds a focus for {found} of the others. Of those, the attended token")
     print(f"  is one of the focuses: {total['same'] / found:.1%} (a random identifier: {total['chance'] / found:.1%})")
     print(f"  lies within one: {total['inside'] / found:.1%}")

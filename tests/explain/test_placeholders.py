@@ -2,6 +2,7 @@ import ast
 
 from puppet import Puppet
 
+import codegloss
 from codegloss.source.parsing import lone_function
 from codegloss.summaries.deletion import NeedsValidSyntax, by_deletion, by_plain_deletion, mutants
 from codegloss.summaries.protocol import Subject
@@ -20,6 +21,9 @@ class Parser(Puppet, NeedsValidSyntax):
             ast.parse(subject.code)
         return super().draft(subjects)
 
+    def revise(self, drafts, hints):
+        return self.draft([draft.subject for draft in drafts])
+
 
 def test_a_summarizer_that_parses_gets_only_valid_mutants_and_still_finds_the_focus():
     model = Parser({"Sort": "sorted"})
@@ -34,3 +38,11 @@ def test_every_java_expression_gets_a_placeholder_of_its_own_length():
     codes = [mutant.code for mutant in mutants(subject, placeholders=True).values()]
     assert "int f(int x) { return(y + g(1, 2)); }" in codes and "int f(int x) { return x           ; }" in codes
     assert len(codes) == len(mutants(subject))
+
+
+def test_the_evidence_is_found_with_valid_code_too(tmp_path):
+    (tmp_path / "rows.py").write_text(CODE.replace("def f", "def arrange"))
+    explained = codegloss.explain(
+        f"{tmp_path}/rows.py::arrange", summarizer=Parser({"Rank": "sorted"}), interpreter="deletion", cache=False
+    )
+    assert [(each.word, each.basis) for each in explained.summary_evidence] == [("rank", "code")]

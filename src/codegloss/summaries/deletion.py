@@ -41,10 +41,18 @@ def mutants(subject: Subject, placeholders: bool = False) -> dict[Span, Subject]
     shown = (span for span in expression_spans(subject.function) if subject.code[span.start : span.end].strip(" \t\n…"))
     if not placeholders:
         return {span: replace(subject, code=blank(subject.code, [span])) for span in shown}
-    codes = {span: _with_placeholder(subject.code, span) for span in shown}
-    # No name can stand for one piece of a string that is written in several, for example.
-    faults = _faults(subject.code, language := subject.function.language)
-    return {span: replace(subject, code=code) for span, code in codes.items() if _faults(code, language) <= faults}
+    replaced = {span: with_placeholders(subject, [span]) for span in shown}
+    return {span: mutant for span, mutant in replaced.items() if mutant.code != subject.code}
+
+
+def with_placeholders(subject: Subject, spans: Sequence[Span]) -> Subject:
+    """Replace those spans that a name can stand for. One piece of a string written in several is not among them."""
+    code, language = subject.code, subject.function.language
+    faults = _faults(code, language)
+    for span in spans:
+        if _faults(changed := _with_placeholder(code, span), language) <= faults:
+            code = changed
+    return replace(subject, code=code)
 
 
 def _with_placeholder(code: str, span: Span) -> str:

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from codegloss.source.function import Span
 from codegloss.source.words import content_words, stem
-from codegloss.summaries.deletion import innermost, mutants
+from codegloss.summaries.deletion import NeedsValidSyntax, innermost, mutants, with_placeholders
 from codegloss.summaries.method import Outcome
-from codegloss.summaries.protocol import Evidence, Sentence, Summarizer
+from codegloss.summaries.protocol import Evidence, Sentence, Subject, Summarizer
 from codegloss.summaries.removals import Comment, Removal, comments_in, name_spans
 from codegloss.summaries.sentences import finish, meaningful_words
 
@@ -40,11 +40,16 @@ def trace(model: Summarizer, outcome: Outcome, by_deletion: bool) -> tuple[list[
     if hints is None:
         return [], []
 
+    def without(removal: Removal) -> Subject:
+        if isinstance(model, NeedsValidSyntax):
+            return removal._replace(code=()).from_subject(with_placeholders(subject, removal.code))
+        return removal.from_subject(subject)
+
     def redraft(removals: Sequence[Removal]) -> list[str]:
-        return model.redraft(draft, [removal.from_subject(subject) for removal in removals])
+        return model.redraft(draft, list(map(without, removals)))
 
     def revise(removals: Sequence[Removal]) -> list[str]:
-        likely = [replace(final, subject=removal.from_subject(subject)) for removal in removals]
+        likely = [replace(final, subject=without(removal)) for removal in removals]
         told = [removal.from_hints(hints, subject, focuses) for removal in removals]
         return [sentence.text for sentence in model.revise(likely, told)]
 

@@ -1,15 +1,16 @@
-"""Pieces of a report, in which text from the data stays text."""
+"""Pieces of the studies' reports."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = ([text(str(cell)) for cell in row] for row in rows)
+    cells = ([f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells))
 
 
 def text(words: str) -> str:
+    """Keep the characters of a comment or summary from acting as Markdown or HTML."""
     return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", " ".join(words.split()))
 
 

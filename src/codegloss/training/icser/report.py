@@ -124,5 +124,7 @@ def _examples(results: Results) -> Iterator[str]:
         for row in [row for row, code in enumerate(test.codes) if len(code) < 600][:3]:
             yield fenced("\n".join(line for line in test.codes[row].splitlines() if line.strip()), language)
             yield f"The author: {text(test.references[row])}"
-            said = ([arms["draft"][0].title, *(cells[0].predictions[row] for cells in arms.values())] for arms in rows)
+            said = (
+                [arms["draft"][0].title, *(text(cells[0].predictions[row]) for cells in arms.values())] for arms in rows
+            )
             yield table(["Model", *rows[0]], said)

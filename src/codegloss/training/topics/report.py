@@ -1,12 +1,12 @@
 """The study's report: Markdown with pictures, and the same figures as JSON."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from codegloss.topic_model.shipped import THIS_PYTHON
+from codegloss.training import markdown
 from codegloss.training.topics.chart import loss_chart
 from codegloss.training.topics.results import data_facts, nearest_opcodes, setting_results, similar_functions
 from codegloss.training.topics.study import ROWS
@@ -40,7 +40,7 @@ def write_report(tasks: Sequence[Task], out: Path) -> str:
 def _data(results: _Results) -> Iterator[str]:
     data = results["data"]
     yield "## Data"
-    yield _table(
+    yield markdown.table(
         ["", "Here", "In the paper"],
         [
             ["Python", results["python"], "3.4"],
@@ -65,7 +65,7 @@ def _paper(settings: Sequence[_Results]) -> Iterator[str]:
         ["GRU, epoch that validates best, test", *(paper["loss"] for paper in papers)],
         ["Mean, if target weights under 0.01 are dropped", *(each["mean_on_cut_targets"] for each in settings)],
     ]
-    yield _table(["", *(each["setting"] for each in settings)], rows)
+    yield markdown.table(["", *(each["setting"] for each in settings)], rows)
     yield from (f"{each['setting']}:\n\n![Loss by epoch]({_chart_name(each)})" for each in settings)
 
 
@@ -82,7 +82,7 @@ def _ablation(settings: Sequence[_Results]) -> Iterator[str]:
         yield f"### {each['setting']}\n\n{sizes}. Coherence of the topics (NPMI): {each['coherence']:.3f}."
         scored = [(title, each["baselines"][name]) for name, title in _BASELINES.items()]
         scored += [(ROWS[name].title, row) for name, row in each["rows"].items()]
-        yield _table(
+        yield markdown.table(
             ["", "Test loss", "Gap closed", "95% interval", "Top-3 agreement"],
             (
                 [
@@ -104,37 +104,29 @@ def _summary(settings: Sequence[_Results]) -> str:
     rows = [[_BASELINES["mean"], *(cell(each["baselines"]["mean"]) for each in settings)]]
     for name in settings[0]["rows"]:
         rows.append([ROWS[name].title, *(cell(each["rows"][name], name == each["best"]) for each in settings)])
-    return _table(["Gap closed (top-3 agreement)", *(each["setting"] for each in settings)], rows)
+    return markdown.table(["Gap closed (top-3 agreement)", *(each["setting"] for each in settings)], rows)
 
 
 def _examples(results: _Results) -> Iterator[str]:
     yield "## Top words"
     for each in results["settings"]:
         yield f"### {each['setting']}"
-        yield _table(["Topic", "Words"], ([id, _plain(" ".join(words))] for id, words in enumerate(each["words"])))
+        yield markdown.table(
+            ["Topic", "Words"], ([id, markdown.text(" ".join(words))] for id, words in enumerate(each["words"]))
+        )
     yield "## Nearest opcodes"
-    yield _table(
+    yield markdown.table(
         ["Opcode", "Similarity", "Vector"],
         (
-            [_plain(name), similarity, " ".join(f"{number:.2f}" for number in vector)]
+            [markdown.text(name), similarity, " ".join(f"{number:.2f}" for number in vector)]
             for name, similarity, vector in results["nearest_opcodes"]
         ),
     )
     for basis, found in results["similar_functions"].items():
         yield f"## Similar functions, by the topics of their {basis}"
-        rows = ([_plain(name), cosine, _plain(comment[:120])] for name, cosine, comment in found)
-        yield _table(["Function", "Cosine", "Comment"], rows)
+        rows = ([markdown.text(name), cosine, markdown.text(comment[:120])] for name, cosine, comment in found)
+        yield markdown.table(["Function", "Cosine", "Comment"], rows)
 
 
 def _chart_name(setting: _Results) -> str:
     return f"loss-{len(setting['words'])}.svg"
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = ([f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells))
-
-
-def _plain(text: str) -> str:
-    """Keep a comment's characters from acting as Markdown or HTML."""
-    return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", " ".join(text.split()))
