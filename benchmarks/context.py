@@ -30,7 +30,9 @@ def main():
                 (repository, function if chance.random() * 100 < percent else replace(function, doc=None))
                 for repository, function in read_entries(path)
             ]
-            summaries = list(predictions(Session(Settings.load(model=arguments.model, threads=arguments.threads)), entries))
+            summaries = list(
+                predictions(Session(Settings.load(model=arguments.model, threads=arguments.threads)), entries)
+            )
             nearest = [each.context.neighbours[0].summary if each.context.neighbours else "" for each in summaries]
             texts = {
                 "revised": [each.summary for each in summaries],

@@ -17,9 +17,7 @@ Study = Annotated[Path, Argument(metavar="DIR", help="The folder of a finished `
 def icser(
     file: Annotated[Path | None, Argument(help="A TOML file of your own, instead of a preset.")] = None,
     out: Annotated[Path, Option(metavar="DIR", help="For the models, results and report.")] = Path("icser-study"),
-    preset: Annotated[
-        str, Option(metavar="smoke|cpu|paper", help="Five minutes, six hours, or a GPU's weeks.")
-    ] = "smoke",
+    preset: Annotated[str, Option(metavar="smoke|cpu|paper", help="Minutes, hours, or the published sizes.")] = "smoke",
     corpus: Annotated[
         Path | None, Option(metavar="FOLDER", help="A corpus or CodeSearchNet's files. Without it, ours is built.")
     ] = None,

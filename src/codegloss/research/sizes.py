@@ -26,6 +26,7 @@ class Sizes:
     batch: int = 32
     optimizer: Literal["adam", "adamw", "sgd"] = "adam"
     rate: float = 1e-3
+    stage2_share: float = 0.2  # of that rate; a fresh optimizer at all of it undoes much of stage 1
     warm_up: int = 0  # steps
     clip: float = 5.0
     epochs: int = 40  # at most

@@ -5,6 +5,7 @@ import json
 import random
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,6 +55,7 @@ class Stages:
         if (self.folder / arm / RESEARCH_CARD).exists():
             return open_folder(self.folder / arm)
         network = copy.deepcopy(self.drafter.drafter)
+        network.sizes = replace(network.sizes, rate=network.sizes.rate * network.sizes.stage2_share)
         self._fit(network, arm, "stage2", self.group.sizes.stage2_epochs)
         if arm == "extra-training":
             return self._saved(ResearchModel(network), arm)
