@@ -11,7 +11,8 @@ from scipy import sparse
 
 from codegloss.retrieval.calls import resolve
 from codegloss.retrieval.index import Index
-from codegloss.retrieval.terms import Terms, address, home_of
+from codegloss.retrieval.postings import Terms
+from codegloss.retrieval.terms import address, home_of
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Sparse, incidence, one_hot, unit_rows
 
