@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from codegloss.source.words import stem
 from codegloss.topic_model import scores
 from codegloss.topic_model.comments import CORPUS_POOL, Comments
 from codegloss.topic_model.features import words_of
 from codegloss.topic_model.linear import identifier_features, predict_linearly
 from codegloss.topic_model.opcodes import numbered, predict_from_opcodes
 from codegloss.topic_model.shipped import TopicModel
-from codegloss.topic_model.vocabulary import stem
 from codegloss.training.topics.compiling import lone_opcodes
 from codegloss.training.topics.corpus_model import corpus_topics
 from codegloss.training.topics.projects import corpus_functions

@@ -32,7 +32,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in split_words(text) if word not in STOP_WORDS]
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 17)
 def stem(word: str) -> str:
     stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)  # one stemmer must not serve two threads
     return stemmed

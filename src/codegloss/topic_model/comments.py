@@ -11,10 +11,10 @@ import numpy as np
 
 from codegloss.comments.prose import summary_of
 from codegloss.source.function import Function
-from codegloss.source.words import content_words
+from codegloss.source.words import content_words, stem
 from codegloss.topic_model import lda
 from codegloss.topic_model.arrays import Matrix, Sparse, one_hot, shares
-from codegloss.topic_model.vocabulary import Vocabulary, commonest_forms, stem
+from codegloss.topic_model.vocabulary import Vocabulary, commonest_forms
 
 WORDS_SHOWN = 10
 # Comments in a pool. One project has too few for large pools: they make its topics less coherent.

@@ -2,17 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
-import Stemmer
-
-from codegloss.source.words import content_words
+from codegloss.source.words import content_words, stem
 from codegloss.topic_model.arrays import Sparse, incidence
-
-
-@lru_cache(1 << 17)
-def stem(word: str) -> str:
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))  # a stemmer cannot be shared between threads
 
 
 def stems(text: str) -> list[str]:
