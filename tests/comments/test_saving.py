@@ -217,3 +217,9 @@ def test_runs_at_the_same_time_lose_neither_comments_nor_records(project):
         list(pool.map(run_write, folders))
     assert [file.read_text() for file in project.glob("?/*.py")] == [NEW] * 60
     assert len((project / LEDGER_FILE).read_text().splitlines()) == 1 + 60
+
+
+def test_records_need_no_writable_cache(file, project, monkeypatch):
+    monkeypatch.setenv("CODEGLOSS_CACHE", str(file / "cache"))
+    run_write(file)
+    assert file.read_text() == NEW and (project / LEDGER_FILE).exists()

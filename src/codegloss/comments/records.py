@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from codegloss.comments.replace import replace_file
-from codegloss.errors import FileError
+from codegloss.errors import CodeglossError, FileError
 from codegloss.storage import cache_folder, digest
 
 FOLDER = Path(".codegloss")
@@ -33,7 +34,9 @@ def update_records(path: Path, fields: tuple[str, ...], change: Callable[[list[R
     """Replace the records by what `change` makes of them. Runs that share the file take turns."""
     from filelock import FileLock  # slow to import
 
-    with FileLock(cache_folder("locks") / digest(str(path.resolve()))):
+    with ExitStack() as turn:
+        with suppress(CodeglossError, OSError):  # without a cache to lock in, `replace_file` still refuses a clash
+            turn.enter_context(FileLock(cache_folder("locks") / digest(str(path.resolve()))))
         _write_records(path, fields, change(read_records(path, fields)))
 
 
