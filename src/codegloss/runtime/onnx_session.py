@@ -14,7 +14,6 @@ def open_session(model: Path | bytes, threads: int) -> onnxruntime.InferenceSess
     options.intra_op_num_threads = threads
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # we wrote it fused
     options.enable_mem_pattern = False  # shapes change with every run
-    options.enable_cpu_mem_arena = False  # it grows by doubling, and never shrinks
     options.log_severity_level = 4
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -44,7 +44,7 @@ class LocalEngine:
             while waiting and self._idle:
                 slot, answer = self._admit(waiting)
                 running[slot] = answer
-                if len(answer.unfed) > _TOKENS_PER_RUN // 2:  # alone and at once, so that the next can share it
+                if len(answer.unfed) > _TOKENS_PER_RUN // 3:  # alone and at once, so that the next can share it
                     self._advance({slot: answer})
             for group in self._groups(running):
                 self._advance(group)
@@ -75,15 +75,16 @@ class LocalEngine:
         return shared
 
     def _groups(self, running: dict[int, _Answer]) -> list[dict[int, _Answer]]:
+        """Attention pads each run to its longest feed, so answers that need one token wait for those that need more."""
+        sizes = {slot: len(answer.unfed) + len(answer.guess) for slot, answer in running.items() if not answer.done}
         groups: list[dict[int, _Answer]] = []
-        size = _TOKENS_PER_RUN
-        for slot, answer in sorted(running.items()):
-            if not answer.done:
-                size += (added := len(answer.unfed) + len(answer.guess))
-                if size > _TOKENS_PER_RUN:
-                    groups.append({})
-                    size = added
-                groups[-1][slot] = answer
+        total = _TOKENS_PER_RUN
+        for slot in sorted([slot for slot, size in sizes.items() if size > 1] or sizes):
+            total += sizes[slot]
+            if total > _TOKENS_PER_RUN:
+                groups.append({})
+                total = sizes[slot]
+            groups[-1][slot] = running[slot]
         return groups
 
     def _advance(self, group: dict[int, _Answer]) -> None:

@@ -12,6 +12,7 @@ from codegloss.summaries.results import Result, ResultCache
 from codegloss.summaries.sentences import finish
 
 _Batch = list[tuple[Job, Future[Result]]]
+_SMALLEST_BATCH = 8
 _LONGEST_WAIT = 256  # cached results held back while a batch ahead of them fills
 
 
@@ -45,9 +46,11 @@ def stream(
                 results[-1].set_result(cached)
             else:
                 batch.append((job, results[-1]))
-            if batch and (len(batch) == size or done == count or len(results) >= _LONGEST_WAIT):
+            left = count - done + len(batch)
+            full = len(batch) >= min(size, max(_SMALLEST_BATCH, left / 2))  # near the end, leave work for each lane
+            if batch and (full or done == count or len(results) >= _LONGEST_WAIT):
                 if not pool:
-                    pool = ThreadPoolExecutor(lanes := method.model.lanes(count - done + len(batch)))
+                    pool = ThreadPoolExecutor(lanes := method.model.lanes(left))
                 running.append(pool.submit(work, batch))
                 batch = []
                 if len(running) > lanes + 1:
