@@ -17,8 +17,9 @@ from codegloss.source.reading import decode_source
 from codegloss.source.walk import source_files
 from codegloss.storage import Store, digest
 from codegloss.training.cleaning import fingerprints, is_beside_the_point, is_fit_file
+from codegloss.training.labels import labelled_pairs
 from codegloss.training.manifest import Package
-from codegloss.training.pairs import FORMAT, SPLITS, Pair, split_file
+from codegloss.training.pairs import FORMAT, LABELLED, SPLITS, Pair, split_file
 
 MOST_ROWS = {"python": 1200, "java": 2500}  # for one package, so that none dominates
 MOST_REPEATS = 3  # of one summary in one project
@@ -71,6 +72,9 @@ def build_corpus(
                 counts[language, project.split] += is_target
             listed.append({"name": project.name, "split": project.split, "pairs": counts.total() - before})
             advance()
+        packages = [project for project in projects if isinstance(project, Package)]
+        with gzip.open(split_file(out, LABELLED), "wt", 2, "utf-8") as file:
+            file.writelines(pool.map(_labelled_rows, packages))
     (out / "corpus.json").write_text(json.dumps({"format": FORMAT, "projects": listed}, indent=1), "utf-8")
     return counts
 
@@ -104,6 +108,10 @@ def _rows_of(project: Package | Folder) -> list[_Row]:
     rows = [_row(pair, project.name) for _, pair in capped]
     store.put(key, gzip.compress(json.dumps(rows).encode(), 1))
     return rows
+
+
+def _labelled_rows(package: Package) -> str:
+    return "".join(pair.to_json(package.name) + "\n" for pair in labelled_pairs(package))
 
 
 def _row(pair: Pair, project: str) -> _Row:

@@ -65,9 +65,12 @@ class Curriculum:
         self.weak = Project(index.with_documented(few))
         self.bare = Project(index.with_documented(np.zeros(len(pairs), bool)))
 
-    def targets(self, share: float) -> Iterator[Pair]:
+    def targets(self, share: float, labelled_share: float = 0) -> Iterator[Pair]:
         for pair in self.pairs:
-            if pair.summary and (draw := self.random.random()) < share:
+            if not pair.function.doc:
+                if self.random.random() < labelled_share:
+                    yield pair
+            elif pair.summary and (draw := self.random.random()) < share:
                 says_more = stems(pair.summary) - stems(pair.function.name)
                 if says_more or draw < share * NAME_ONLY_SHARE:
                     yield pair

@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -15,11 +15,12 @@ from codegloss.training.cleaning import as_target
 
 FORMAT = 1
 SPLITS = ("train", "valid", "test")
+LABELLED = "labelled"  # a file beside the splits; each row belongs to its project's split
 
 
 @dataclass(frozen=True)
 class Pair:
-    """A documented function, and what its author said of it."""
+    """A function, and what its author or a label says of it."""
 
     function: Function  # its doc comments are cut to their first sentence
     summary: str  # "" if the function serves only as context for others
@@ -38,13 +39,11 @@ class Pair:
         cleaned = (
             (kind, name, as_target(first_sentence(text), 2)) for kind, name, text in entries if (kind, name) in wanted
         )
-        brief = replace(
-            function,
-            doc=sentence,
-            owner_doc=summary_of(function.owner_doc, language),
-            module_doc=summary_of(function.module_doc, language),
-        )
-        return cls(brief, as_target(sentence), [entry for entry in cleaned if entry[2]])
+        return cls(_brief(function, sentence), as_target(sentence), [entry for entry in cleaned if entry[2]])
+
+    @classmethod
+    def bare(cls, function: Function, summary: str) -> "Pair":
+        return cls(_brief(function, None), summary)
 
     def to_json(self, project: str) -> str:
         function = self.function
@@ -77,6 +76,11 @@ class Pair:
 _EXTRA_FIELDS = ("line", "kind", "signature", "body_start", "calls", "owner", "bases", "owner_doc", "module_doc")
 
 
+def _brief(function: Function, doc: str | None) -> Function:
+    owner, module = (summary_of(each, function.language) for each in (function.owner_doc, function.module_doc))
+    return replace(function, doc=doc, owner_doc=owner, module_doc=module)
+
+
 def split_file(corpus: Path, split: str) -> Path:
     return corpus / f"{split}.jsonl.gz"
 
@@ -91,6 +95,16 @@ def read_projects(corpus: Path, split: str) -> Iterator[list[str]]:
                 yield list(rows)
     except (OSError, EOFError, ValueError, KeyError) as error:
         raise FileError(corpus, f"not a corpus ({error}); build one with `codegloss corpus`") from error
+
+
+def read_labelled(corpus: Path) -> dict[str, list[str]]:
+    """Return each project's labelled rows. A corpus need not have any."""
+    found = read_projects(corpus, LABELLED) if split_file(corpus, LABELLED).exists() else ()
+    return {project_of(rows): rows for rows in found}
+
+
+def project_of(rows: Sequence[str]) -> str:
+    return str(json.loads(rows[0])["repo"])
 
 
 def decode(rows: Iterable[str]) -> list[Pair]:

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,14 +22,15 @@ from codegloss.summaries.attention import by_attention
 from codegloss.summaries.local import LocalModel
 from codegloss.summaries.method import Outcome, TwoStages
 from codegloss.summaries.prompt import Prompts
+from codegloss.summaries.protocol import Subject
 from codegloss.training.examples import Example, Lesson
 from codegloss.training.heads import choose_heads
 from codegloss.training.loop import Schedule, fit
-from codegloss.training.material import Material
+from codegloss.training.material import NO_COMMENTS, WITH_CONTEXT, Material
 from codegloss.training.network import DEVICE, load_trainable, save_adapter
 from codegloss.training.recipe import Recipe
 from codegloss.training.torch_model import TorchModel
-from codegloss.training.validation import bleu_of, calibrate, chunks, outcomes_of, plain_revisions
+from codegloss.training.validation import bleu_of, calibrate, in_batches, outcomes_of, plain_revisions
 
 T = TypeVar("T")
 STAGE2_RATE = 0.3  # of the peak; stage 1 falls to it, and stage 2 from it to zero
@@ -63,40 +65,40 @@ class Run:
             recipe.learning_rate, STAGE2_RATE * recipe.learning_rate, recipe.batch_tokens, recipe.stage1_minutes
         )
         seen = self.once("stage 1", lambda: self._fit(start, material.stage1, material, schedule, first))
+        views = material.validation
         with self._model(first) as model:
-            short = [
-                lesson.job.subject for lesson in material.bare_validation if len(lesson.job.subject.code.split()) < 45
-            ]
-            sample = short[: max(60, len(material.validation) // 15)]
-            heads, agreement = self.once("heads", lambda: choose_heads(model, Shape.of(self.base), sample))
+            heads, agreement = self.once("heads", lambda: choose_heads(model, Shape.of(self.base), _short(material)))
             penalties = self.once("full stop penalty", lambda: _penalty_scores(model, material))
             model.card = self.card = replace(
                 self.card, heads=heads, full_stop_penalty=max(penalties, key=penalties.__getitem__)
             )
-            views = {"with context": material.validation, "without comments": material.bare_validation}
-            drafts = self.once("drafts", lambda: [outcomes_of(model, each, revise=False) for each in views.values()])
+            drafts = {
+                view: self.once(f"drafts, {view}", partial(outcomes_of, model, lessons, revise=False))
+                for view, lessons in views.items()
+            }
             examples = self.once("focuses", lambda: self._with_hints(model, material.stage2))
         revised = self._stage2(first, examples, material, out)
         report = {"stage 1 examples": seen, "stage 2 examples": revised, "agreement with deletion": agreement}
         report["smoothed BLEU by full stop penalty"] = penalties
+        finals, scores = [], []
         with self._model(out) as model:
-            finals = self.once("validation", lambda: [outcomes_of(model, lessons) for lessons in views.values()])
-            for (view, lessons), before, after in zip(views.items(), drafts, finals, strict=True):
-                report[view] = _arms(model, before, after, lessons)
-        everything = [*material.validation, *material.bare_validation]
-        replace(
-            self.card, confidence=calibrate([each.likelier() for view in finals for each in view], everything)
-        ).save(out)
+            for view, lessons in views.items():
+                finals += (after := self.once(f"revisions, {view}", partial(outcomes_of, model, lessons)))
+                scores.append(self.once(f"scores, {view}", partial(_arms, model, drafts[view], after, lessons)))
+                report[view] = _compared(scores[-1])
+        report["all"] = _compared({arm: [bleu for each in scores for bleu in each[arm]] for arm in scores[0]})
+        everything = [lesson for lessons in views.values() for lesson in lessons]
+        replace(self.card, confidence=calibrate([each.likelier() for each in finals], everything)).save(out)
         return _saved(report, out)
 
     def adapt(self, material: Material, start: Path, out: Path) -> dict[str, Any]:
         """Teach a finished model one project's ways. Stage 2's examples hold every task, so they are enough."""
         with self._model(start, temporary=False) as model:
-            before = self.once("scores before", lambda: _final_bleu(model, material.validation))
+            before = self.once("scores before", lambda: _final_bleu(model, material.validation[WITH_CONTEXT]))
             examples = self.once("focuses", lambda: self._with_hints(model, material.stage2))
         seen = self._stage2(start, examples, material, out)
         with self._model(out, temporary=False) as model:
-            after = _final_bleu(model, material.validation)
+            after = _final_bleu(model, material.validation[WITH_CONTEXT])
         scores = {"before": bootstrap(before), "after": bootstrap(after), "gain": paired(after, before)}
         return _saved({"examples": seen, "held-out functions": len(after), "smoothed BLEU": _plain(scores)}, out)
 
@@ -110,10 +112,8 @@ class Run:
     ) -> int:
         torch.manual_seed(self.recipe.seed)
         model = load_trainable(self.base, start, self.recipe.rank)
-        most = 400 if DEVICE.type == "cuda" else 24
-        held_out = [
-            each.example(self.prompts) for each in (*material.validation[:most], *material.bare_validation[:most])
-        ]
+        most = 800 if DEVICE.type == "cuda" else 48
+        held_out = [each.example(self.prompts) for each in material.mixed_validation(most)]
         seen = fit(model, examples, held_out, schedule, self.work / f"{out.name}.pt")
         save_adapter(model, out)
         self.card.save(out)
@@ -121,12 +121,14 @@ class Run:
 
     def _with_hints(self, model: AdaptedModel, lessons: Sequence[Lesson]) -> list[Example]:
         """Give each lesson the focuses of the model's own draft. The reference plays no part in them."""
-        method, examples = TwoStages(model, by_attention), []
-        for chunk in chunks(lessons, model):
-            jobs = [lesson.job for lesson in chunk]
+        method = TwoStages(model, by_attention)
+
+        def hinted(batch: Sequence[Lesson]) -> list[Example]:
+            jobs = [lesson.job for lesson in batch]
             hints = method.hints(jobs, by_attention(model, model.draft([job.subject for job in jobs])))
-            examples += [lesson.example(self.prompts, hint) for lesson, hint in zip(chunk, hints, strict=True)]
-        return examples
+            return [lesson.example(self.prompts, hint) for lesson, hint in zip(batch, hints, strict=True)]
+
+        return in_batches(model, hinted, lessons)
 
     @contextmanager
     def _model(self, adapter: Path, temporary: bool = True) -> Iterator[AdaptedModel]:
@@ -140,10 +142,16 @@ class Run:
             shutil.rmtree(prepared(folder), ignore_errors=True)
 
 
+def _short(material: Material) -> list[Subject]:
+    """Pick functions on which deletion is affordable."""
+    lessons = material.validation.get(NO_COMMENTS) or material.validation[WITH_CONTEXT]
+    short = [lesson.job.subject for lesson in lessons if len(lesson.job.subject.code.split()) < 45]
+    return short[: max(60, len(lessons) // 12)]
+
+
 def _penalty_scores(model: AdaptedModel, material: Material) -> dict[float, float]:
-    half = len(material.validation) // 2
-    lessons, scores = [*material.validation[:half], *material.bare_validation[half:]], {}
-    for penalty in (0.0, 1.0, 2.0):
+    lessons, scores = material.mixed_validation(240), {}
+    for penalty in (-1.0, 0.0, 1.0):
         model.card = replace(model.card, full_stop_penalty=penalty)
         drafts = [outcome.draft for outcome in outcomes_of(model, lessons, revise=False)]
         scores[penalty] = round(bootstrap(bleu_of(drafts, lessons)).mean, 2)
@@ -156,7 +164,7 @@ def _final_bleu(model: AdaptedModel, lessons: Sequence[Lesson]) -> list[float]:
 
 def _arms(
     model: AdaptedModel, stage1: Sequence[Outcome], stage2: Sequence[Outcome], lessons: Sequence[Lesson]
-) -> dict[str, Any]:
+) -> dict[str, list[float]]:
     arms = {
         "draft": [outcome.draft for outcome in stage1],
         "extra training": [outcome.draft for outcome in stage2],
@@ -164,7 +172,10 @@ def _arms(
         "focuses and lookups": [outcome.final for outcome in stage2],
         "the likelier of that and its draft": [outcome.likelier().final for outcome in stage2],
     }
-    scores = {arm: bleu_of(sentences, lessons) for arm, sentences in arms.items()}
+    return {arm: bleu_of(sentences, lessons) for arm, sentences in arms.items()}
+
+
+def _compared(scores: dict[str, list[float]]) -> dict[str, Any]:
     return {
         arm: _plain({"smoothed BLEU": bootstrap(bleu), "over extra training": paired(bleu, scores["extra training"])})
         for arm, bleu in scores.items()

@@ -1,6 +1,8 @@
 """Score a model on held-out functions, and calibrate its confidence there."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,19 +16,23 @@ from codegloss.summaries.protocol import Hints, Sentence, Summarizer
 from codegloss.summaries.sentences import finish
 from codegloss.training.examples import Lesson
 
+T = TypeVar("T")
+R = TypeVar("R")
 # The signals overlap, so a small validation set could otherwise make invention raise the confidence.
 _GOOD_SIGNS = ("mean_logprob", "total_logprob", "lowest_logprob", "stages_agree", "nearest")
 _BAD_SIGNS = ("unsupported", "borrowed", "twin", "cut_off")
 _REPEAT = 0.7  # the `overlap` from which a comment repeats another
 
 
-def chunks(lessons: Sequence[Lesson], model: Summarizer) -> list[Sequence[Lesson]]:
-    return [lessons[start : start + model.batch_size] for start in range(0, len(lessons), model.batch_size)]
+def in_batches(model: Summarizer, work: Callable[[Sequence[T]], Iterable[R]], items: Sequence[T]) -> list[R]:
+    batches = [items[start : start + model.batch_size] for start in range(0, len(items), model.batch_size)]
+    with ThreadPoolExecutor(model.lanes(len(items))) as pool:
+        return [result for results in pool.map(work, batches) for result in results]
 
 
 def outcomes_of(model: Summarizer, lessons: Sequence[Lesson], revise: bool = True) -> list[Outcome]:
     method = TwoStages(model, by_attention if revise else None)
-    return [outcome for chunk in chunks(lessons, model) for outcome in method([lesson.job for lesson in chunk])]
+    return in_batches(model, method, [lesson.job for lesson in lessons])
 
 
 def plain_revisions(model: Summarizer, outcomes: Sequence[Outcome]) -> list[Sentence]:
@@ -34,8 +40,11 @@ def plain_revisions(model: Summarizer, outcomes: Sequence[Outcome]) -> list[Sent
     differing = {
         index: Hints(each.hints.focus) for index, each in enumerate(outcomes) if each.hints and each.hints.lookups
     }
-    revised = model.revise([outcomes[index].draft for index in differing], list(differing.values()))
-    replaced = dict(zip(differing, revised, strict=True))
+
+    def revise(indices: Sequence[int]) -> list[Sentence]:
+        return model.revise([outcomes[index].draft for index in indices], [differing[index] for index in indices])
+
+    replaced = dict(zip(differing, in_batches(model, revise, list(differing)), strict=True))
     return [replaced.get(index, outcome.final) for index, outcome in enumerate(outcomes)]
 
 
@@ -66,4 +75,6 @@ def calibrate(outcomes: Sequence[Outcome], lessons: Sequence[Lesson]) -> dict[st
 
 
 def _repeats_a_neighbour(lesson: Lesson) -> bool:
-    return any(overlap(near.summary, lesson.summary) >= _REPEAT for near in lesson.job.subject.context.neighbours)
+    subject = lesson.job.subject
+    repeats = (overlap(near.summary, lesson.summary) >= _REPEAT for near in subject.context.neighbours)
+    return bool(subject.function.doc) and any(repeats)
