@@ -121,7 +121,7 @@ def test_a_hundred_kills_leave_every_file_old_or_new(project):
         contents = {each.read_text() for each in files}
         assert contents <= {OLD, NEW}
         interrupted += len(contents) == 2
-        Ledger.load(project)
+        Ledger(project)
     assert interrupted
 
 
@@ -137,7 +137,7 @@ def test_git_applies_the_patch(project, name, old):
 
 
 def is_ours(file, root):
-    return Ledger.load(root).wrote(functions_in(read_source(file))[0])
+    return Ledger(root).wrote(functions_in(read_source(file))[0])
 
 
 def test_our_comment_is_rewritten_only_when_its_code_changed(file):

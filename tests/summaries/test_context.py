@@ -5,6 +5,7 @@ from codegloss.api.summarize import functions_under
 from codegloss.comments.ledger import Ledger
 from codegloss.errors import fail
 from codegloss.settings import Settings
+from codegloss.source.reading import read_source
 
 PROJECT = {
     "app/pyproject.toml": "",
@@ -86,14 +87,24 @@ def test_our_comments_are_no_context_outside_a_project_either(tree, monkeypatch)
     file = tree({"motor.py": PROJECT["app/motor.py"]}) / "motor.py"
     monkeypatch.setattr("codegloss.comments.ledger.user_data_path", lambda _: file.parent / "data")
     assert "Start the motor." in said(job_of(file, "stop_motor"))
-    Ledger.load(None).record([each for each in functions_under([file], [], fail) if "start" in each.name])
+    Ledger(None).record([each for each in functions_under([file], [], fail) if "start" in each.name])
     assert "Start the motor." not in said(job_of(file, "stop_motor"))
 
 
 def test_our_comments_are_no_context_until_a_person_edits_them(tree):
     file = tree(PROJECT) / "app/motor.py"
     assert "Start the motor." in said(job_of(file, "stop_motor"))
-    Ledger.load(file.parent).record([each for each in functions_under([file], [], fail) if "start" in each.name])
+    Ledger(file.parent).record([each for each in functions_under([file], [], fail) if "start" in each.name])
     assert "Start the motor." not in said(job_of(file, "stop_motor"))
     file.write_text(file.read_text().replace("Start the motor.", "Start the motor gently."))
     assert "Start the motor gently." in said(job_of(file, "stop_motor"))
+
+
+def test_writing_to_one_file_leaves_the_others_indexed(tree, monkeypatch):
+    file = tree(PROJECT) / "app/motor.py"
+    job_of(file, "stop_motor")
+    Ledger(file.parent).record([each for each in functions_under([file], [], fail) if "start" in each.name])
+    read = []
+    monkeypatch.setattr("codegloss.retrieval.projects.read_source", lambda path: read.append(path) or read_source(path))
+    job_of(file, "stop_motor")
+    assert read == [file]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from codegloss.comments.records import FOLDER, Record, read_records, recorded_path, update_records
+from codegloss.comments.records import FOLDER, Record, RecordFile, recorded_path
 from codegloss.source.function import Function
 
 MISMATCH = "mismatch"
@@ -75,8 +75,8 @@ class Baseline:
     """Accepted findings. They hold no line numbers, so that edits elsewhere do not revive them."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self._accepted = set(read_records(root / BASELINE_FILE, _BASELINE_FIELDS))
+        self.root, self._file = root, RecordFile(root / BASELINE_FILE, _BASELINE_FIELDS)
+        self._accepted = set(self._file.read())
 
     def __contains__(self, finding: Finding) -> bool:
         return bool(self._accepted) and self._record(finding) in self._accepted
@@ -84,17 +84,13 @@ class Baseline:
     def renew(self, checked: Iterable[Function], rules: Iterable[str], findings: Iterable[Finding]) -> None:
         """Accept exactly these findings for the functions and rules that were checked; keep the rest."""
         renewed, rules = {(recorded_path(each.path, self.root), each.name) for each in checked}, set(rules)
-
-        def change(stored: list[Record]) -> set[Record]:
-            kept = {
-                (path, name, rule, subject)
-                for path, name, rule, subject in stored
-                if (self.root / path).exists() and not ((path, name) in renewed and rule in rules)
-            }
-            self._accepted = {*kept, *map(self._record, findings)}
-            return self._accepted
-
-        update_records(self.root / BASELINE_FILE, _BASELINE_FIELDS, change)
+        outdated = [
+            (path, name, rule, subject)
+            for path, name, rule, subject in self._file.read()
+            if not (self.root / path).exists() or ((path, name) in renewed and rule in rules)
+        ]
+        self._file.update(map(self._record, findings), outdated)
+        self._accepted = set(self._file.read())
 
     def _record(self, finding: Finding) -> Record:
         return recorded_path(finding.path, self.root), finding.name, finding.rule, finding.subject

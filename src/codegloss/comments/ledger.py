@@ -4,11 +4,11 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from codegloss.comments.records import FOLDER, Record, read_records, recorded_path, update_records
+from codegloss.comments.records import FOLDER, RecordFile, recorded_path
 from codegloss.source.function import Function
 
 LEDGER_FILE = FOLDER / "written.jsonl"
@@ -27,15 +27,16 @@ class Written(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, root: Path | None, records: Iterable[Written] = ()) -> None:
-        self.root = root
+    def __init__(self, root: Path | None) -> None:
+        self.root, self._file = root, RecordFile(ledger_path(root), Written._fields)
         self._by_doc: defaultdict[str, set[Written]] = defaultdict(set)
-        for record in records:
+        for record in map(Written._make, self._file.read()):
             self._by_doc[record.doc].add(record)
+        self._tidy = root is not None  # the shared file would otherwise keep every deleted file's records
 
-    @classmethod
-    def load(cls, root: Path | None) -> Self:
-        return cls(root, map(Written._make, read_records(ledger_path(root), Written._fields)))
+    def about(self, docs: Iterable[str]) -> list[Written]:
+        """Return all that `wrote` would consult for comments with these `text_digest`s."""
+        return sorted(record for doc in docs for record in self._by_doc.get(doc, ()))
 
     def wrote(self, function: Function) -> bool:
         """Tell whether the function's doc comment is our own, unedited."""
@@ -48,27 +49,29 @@ class Ledger:
 
     def record(self, written: Iterable[Function], replaced: Iterable[Function] = ()) -> None:
         """Store our new comments and forget those they replaced, keeping what another run stored meanwhile."""
-
-        def change(stored: list[Record]) -> Iterable[Written]:
-            self._by_doc = Ledger(self.root, map(Written._make, stored))._by_doc
-            for function in replaced:
-                for record in self._matches(function):
-                    if record.path == recorded_path(function.path, self.root):
-                        self._by_doc[record.doc].discard(record)
-            for record in map(self._describe, written):
-                self._by_doc[record.doc].add(record)
-            records: set[Written] = set().union(*self._by_doc.values())
-            return records if self.root else (record for record in records if Path(record.path).exists())
-
-        update_records(ledger_path(self.root), Written._fields, change)
+        added = list(map(self._describe, written))
+        removed = [
+            record
+            for function in replaced
+            for record in self._matches(function)
+            if record.path == recorded_path(function.path, self.root)
+        ]
+        if not self._tidy:
+            removed += (record for each in self._by_doc.values() for record in each if not Path(record.path).exists())
+        self._file.update(added, removed)
+        self._tidy = True
+        for record in removed:
+            self._by_doc[record.doc].discard(record)
+        for record in added:
+            self._by_doc[record.doc].add(record)
 
     def _describe(self, function: Function) -> Written:
         path = recorded_path(function.path, self.root)
-        return Written(path, function.name, _digest(function.doc or ""), _code_digest(function))
+        return Written(path, function.name, text_digest(function.doc or ""), _code_digest(function))
 
     def _matches(self, function: Function) -> list[Written]:
         """A person may write the same sentence elsewhere, so two of file, name and code must agree as well."""
-        same_text = self._by_doc.get(_digest(function.doc)) if function.doc and self._by_doc else None
+        same_text = self._by_doc.get(text_digest(function.doc)) if function.doc and self._by_doc else None
         if not same_text:
             return []
         now = self._describe(function)
@@ -78,9 +81,9 @@ class Ledger:
 
 
 def _code_digest(function: Function) -> str:
-    return _digest(function.code.replace(function.short_name, ""))
+    return text_digest(function.code.replace(function.short_name, ""))
 
 
-def _digest(text: str) -> str:
+def text_digest(text: str) -> str:
     """Hash a text without its spacing, which formatters change."""
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:16]

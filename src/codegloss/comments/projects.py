@@ -30,7 +30,7 @@ class Project:
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger.load(self.root)
+        return Ledger(self.root)
 
     @cached_property
     def baseline(self) -> Baseline | None:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, overload
 
-from codegloss.comments.ledger import Ledger, ledger_path
+from codegloss.comments.ledger import Ledger, text_digest
 from codegloss.errors import FileError
 from codegloss.retrieval.index import Index
 from codegloss.retrieval.postings import Terms
@@ -25,6 +25,7 @@ class IndexedFile(NamedTuple):
     packed: bytes  # its functions; most are never looked at
     terms: list[Terms]
     documented: list[bool]
+    docs: set[str]  # digests
     problem: str  # why it could not be read
 
     def functions(self) -> list[Function]:
@@ -36,24 +37,29 @@ class FileReader:
     """Parses a file once for both summaries and search, and again only when it changes."""
 
     def __init__(self, root: Path | None, use_cache: bool) -> None:
-        self._store, self._ledger = Store("index", use_cache), Ledger.load(root)
-        self._state = stamp(ledger_path(root))
+        self._store, self._ledger = Store("index", use_cache), Ledger(root)
 
     def __call__(self, file: Path) -> IndexedFile:
-        key, version = digest(str(file)), digest(self._state, stamp(file))
+        key, stamped = digest(str(file)), stamp(file)
         entry: IndexedFile | None = self._store.load(key)
-        if not (entry and entry.version == version):
-            self._store.save(key, entry := self._read(file, version))
+        if not (entry and entry.version == self._version(stamped, entry.docs)):
+            self._store.save(key, entry := self._read(file, stamped))
         return entry
 
-    def _read(self, file: Path, version: str) -> IndexedFile:
+    def _version(self, stamped: tuple[int, ...], docs: set[str]) -> str:
+        """Only its own comments' records count, so that `write` on one file does not outdate the others."""
+        return digest(stamped, self._ledger.about(docs))
+
+    def _read(self, file: Path, stamped: tuple[int, ...]) -> IndexedFile:
         try:
             functions, problem = functions_in(read_source(file), tolerant=True), ""
         except FileError as error:
             functions, problem = [], error.cause
         documented = [bool(function.doc) and not self._ledger.wrote(function) for function in functions]
         packed = zlib.compress(pickle.dumps(functions), 1)
-        return IndexedFile(version, packed, list(map(terms_of, functions)), documented, problem)
+        docs = {text_digest(function.doc) for function in functions if function.doc}
+        terms = list(map(terms_of, functions))
+        return IndexedFile(self._version(stamped, docs), packed, terms, documented, docs, problem)
 
 
 def index_files(files: Iterable[Path], root: Path | None, use_cache: bool = True) -> Index:
