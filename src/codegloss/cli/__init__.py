@@ -1,5 +1,6 @@
 """The command line. Each command imports its work only when it runs, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -8,6 +9,7 @@ import sys
 import typer
 
 from codegloss.cli import check, corpus, evaluate, experiment, explain, predict, search, summarize, topics, train, write
+from codegloss.cli.examples import epilog
 from codegloss.cli.output import say
 from codegloss.errors import CodeglossError
 
@@ -17,18 +19,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(summarize.summarize)
-app.command()(explain.explain)
-app.command()(write.write)
-app.command()(check.check)
-app.command()(search.search)
-app.command()(search.similar)
-app.command()(topics.topics)
-app.command()(predict.predict)
-app.command()(evaluate.evaluate)
-app.command()(corpus.corpus)
-app.command()(train.train)
-app.add_typer(experiment.experiment, name="experiment")
+for _command in (
+    summarize.summarize, explain.explain, write.write, check.check, search.search, search.similar, topics.topics,
+    predict.predict, evaluate.evaluate, corpus.corpus, train.train,
+):  # fmt: skip
+    app.command(epilog=epilog(_command.__name__))(_command)
+app.add_typer(experiment.experiment, name="experiment", epilog=epilog("experiment"))
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports those signals
 
@@ -39,6 +35,7 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # parsing makes millions of objects, and hardly any cycles
     log = logging.getLogger("codegloss")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)

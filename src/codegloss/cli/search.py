@@ -33,10 +33,7 @@ def search(
     cache: options.Cache = None,
     threads: options.Threads = None,
 ) -> None:
-    """Find functions by meaning.
-
-    Example: codegloss search "retry a failed request" src
-    """
+    """Find functions by meaning."""
     from codegloss.api.search import Searcher, check_query
 
     if queries and path:
@@ -65,10 +62,7 @@ def similar(
     cache: options.Cache = None,
     threads: options.Threads = None,
 ) -> None:
-    """Find functions about the same things as this one.
-
-    Example: codegloss similar src/shop.py::total_price
-    """
+    """Find functions about the same things as this one."""
     from codegloss.api.search import Searcher, function_and_path
 
     function, path = function_and_path(target, path)
