@@ -1,6 +1,7 @@
 import shlex
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from typer.main import get_command
@@ -35,3 +36,24 @@ def test_help_imports_nothing_heavy():
     line = [sys.executable, "-X", "importtime", "-m", "codegloss", "--help"]
     imported = {row.split()[-1] for row in subprocess.run(line, capture_output=True, text=True).stderr.splitlines()}
     assert "typer" in imported and not imported & {"numpy", "onnxruntime", "tree_sitter", "torch", "httpx"}
+
+
+def test_the_short_options_and_whole_descriptions(command):
+    assert command("--version").stdout == f"codegloss {version('codegloss')}\n"
+    listed = command("-h").stdout.partition("Commands:")[2]
+    assert "summarize" in listed and "..." not in listed
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("summarize a.py::f", "only `explain` and `similar` take FILE::NAME"),
+        ("explain f", "name a function as FILE::NAME"),
+        ("search retry request", "give the query first, in quotes"),
+        ("write a.py --dry-run", "use --diff"),
+    ],
+)
+def test_a_newcomers_slip_gets_advice(line, advice, tree, command):
+    tree({"a.py": "def f():\n    return 1\n"})
+    done = command(*line.split())
+    assert done.returncode == 2 and advice in done.stderr

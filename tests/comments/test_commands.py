@@ -130,3 +130,14 @@ def test_the_hook_runs_under_pre_commit(project, tmp_path):
     assert "renamed-param" in pre_commit("run", "codegloss-check", "--all-files").stdout
     assert "files were modified" in pre_commit("run", "codegloss-write", "--all-files").stdout
     assert pre_commit("run", "--all-files").returncode == 0
+
+
+def test_write_names_the_lines_as_they_now_are_and_check_names_a_file(run):
+    assert [line.split(":")[1] for line in run(BARE, "write --all").stdout.splitlines()] == ["1", "6"]
+    assert "a.py would change" in run(BARE, "write --check").stderr
+    assert "low confidence: 1" in run("def neg(a):\n    return -a\n", "write --check").stderr
+
+
+def test_write_follows_the_projects_quotes(run):
+    run("def one():\n    '''Give one.'''\n    return 1\n" + BARE, "write")
+    assert "    '''Compute the answer.'''\n" in Path("a.py").read_text()

@@ -32,12 +32,13 @@ def test_a_name_or_a_line_finds_the_function(target, line):
 @pytest.mark.parametrize(
     ("target", "cause"),
     [
-        ("A.java::put", r"choose one.*: A.put \(line 6\), A.put \(line 7\)$"),
+        ("A.java::put", r"choose one.*: A.put\(int\) \(line 6\), A.put\(long\) \(line 7\)$"),
         ("A.java::size", r"A.size \(line 2\), A.B.size \(line 9\)$"),
-        ("A.java::putt", r"no function named putt; it has A.put \(line 6\)"),
+        ("A.java::putt", r"no function named putt; it has A.put\(int\) \(line 6\)"),
         ("A.java:99", r"no function at line 99; the nearest are A.B.size"),
         ("shop.py", r"choose one.*Shop.total_price"),
         ("missing.py::f", "missing.py: No such file"),
+        ("A.java:put", "name a function as FILE::NAME"),
     ],
 )
 def test_an_ambiguous_or_unknown_name_lists_the_candidates(target, cause):

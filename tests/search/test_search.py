@@ -60,7 +60,7 @@ def test_meaning_and_names_find_the_function(project, query, name):
 def test_similar_leaves_out_the_function_itself_and_looks_in_its_project(project, monkeypatch):
     monkeypatch.chdir(project / "app")
     hits = codegloss.similar("disk.py::read_lines")
-    assert places(hits)[0] == ("../app/disk.py", "load_text", 8) and len(hits) == 4
+    assert places(hits)[0] == ("disk.py", "load_text", 8) and len(hits) == 4
 
 
 def test_the_command_prints_the_contracts_fields_for_each_query(project, command):
@@ -155,3 +155,12 @@ def test_a_topic_keeps_the_functions_that_topics_gives_it(project):
     assert {hit.name for hit in codegloss.search("anything", topic=topic.words[0])} >= expected
     with pytest.raises(codegloss.CodeglossError, match="no topic has"):
         codegloss.similar("app/disk.py::wipe", topic="zzz")
+
+
+def test_overload_stubs_give_way_to_their_function(project):
+    stub = "@typing.overload\ndef fetch(url: {}): ...\n"
+    (project / "net.py").write_text(
+        stub.format("str") + stub.format("bytes") + "def fetch(url):\n    return get(url)\n"
+    )
+    assert [hit.line for hit in codegloss.search("fetch", "net.py")] == [5]
+    assert "fetch" not in [hit.name for hit in codegloss.similar("net.py::fetch")]

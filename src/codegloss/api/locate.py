@@ -1,5 +1,6 @@
 """Find the one function that `FILE::NAME` or `FILE:LINE` means."""
 
+import os
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -18,6 +19,8 @@ def locate(target: str) -> Function:
     parts = _TARGET.fullmatch(target)
     assert parts
     path, name, line = parts.groups()
+    if not os.path.lexists(path):
+        raise FileError(path, "No such file; name a function as FILE::NAME or FILE:LINE")
     functions = functions_in(read_source(path))
     if not functions:
         raise FileError(path, "has no functions")
@@ -35,7 +38,8 @@ def locate(target: str) -> Function:
 
 def _named(functions: Sequence[Function], name: str) -> list[Function]:
     exact = [function for function in functions if function.name == name]
-    return exact or [function for function in functions if function.name.endswith(f".{name}")]
+    found = exact or [function for function in functions if function.name.endswith(f".{name}")]
+    return [function for function in found if not function.is_overload_stub] or found
 
 
 def _at_line(functions: Sequence[Function], line: int) -> list[Function]:
@@ -49,5 +53,10 @@ def _likeness(name: str, function: Function) -> float:
 
 
 def _listed(functions: Sequence[Function]) -> str:
-    shown = ", ".join(f"{function.name} (line {function.line})" for function in functions[:_MOST_CANDIDATES])
+    def label(function: Function) -> str:
+        is_overloaded = sum(other.name == function.name for other in functions) > 1
+        types = ", ".join(each.annotation or each.name for each in function.parameters)
+        return f"{function.name}({types})" if is_overloaded else function.name
+
+    shown = ", ".join(f"{label(function)} (line {function.line})" for function in functions[:_MOST_CANDIDATES])
     return shown + (f" and {more} more" if (more := len(functions) - _MOST_CANDIDATES) > 0 else "")

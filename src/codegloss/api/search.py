@@ -1,6 +1,7 @@
 """Find functions by meaning: those that answer a query, or those like a given one."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Unpack
@@ -70,7 +71,9 @@ def function_and_path(target: str, path: str | Path | None) -> tuple[Function, P
 
     function = locate(target)
     root = project_root(function.path)
-    return function, Path(path or (os.path.relpath(root) if root else function.path))
+    if path or not root:
+        return function, Path(path or function.path)
+    return function, root if Path(function.path).is_absolute() else Path(os.path.relpath(root))
 
 
 class Searcher:
@@ -88,14 +91,16 @@ class Searcher:
         if top < 1:
             raise CodeglossError("top must be at least 1")
         self.path, self.top = path, top
+        self.topics: dict[int, Sequence[str]] = {}  # those asked for, with their words
         if topic is not None:
-            from codegloss.api.topic_filter import heaviest_topics, topic_ids
+            from codegloss.api.topic_filter import heaviest_topics, topics_meant
 
-            wanted = topic_ids(topic)
+            self.topics = topics_meant(topic)
         self.files, self.catalog = open_catalog(path, settings, on_error, progress)
-        self._barred = np.zeros(len(self.catalog.labels), bool)
+        self._barred = self.catalog.stubs
         if topic is not None:
-            self._barred = ~np.isin(heaviest_topics(path, self.files, self.catalog, settings), wanted)
+            heaviest = heaviest_topics(path, self.files, self.catalog, settings)
+            self._barred = self._barred | ~np.isin(heaviest, list(self.topics))
 
     def search(self, query: str) -> list[Hit]:
         return self._hits(query, self.catalog.for_query(query))
@@ -116,4 +121,5 @@ class Searcher:
         return hits
 
     def _file(self, row: int) -> Path:
-        return self.path / self.files[int(self.catalog.files[row])]
+        file = self.path / self.files[int(self.catalog.files[row])]
+        return Path(os.path.relpath(file)) if set(self.path.parts) == {".."} else file

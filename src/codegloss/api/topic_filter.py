@@ -15,12 +15,14 @@ from codegloss.storage import Store, digest, stamp
 from codegloss.topic_model.shipped import SHIPPED, TopicModel, topic_weights
 
 
-def topic_ids(topic: int | str) -> list[int]:
+def topics_meant(topic: int | str) -> dict[int, Sequence[str]]:
     """Return the topic with this id, or all that have this word."""
     asked, words = stem(str(topic).strip().lower()), TopicModel.load().words
-    if found := [number for number, own in enumerate(words) if asked in (str(number), *map(stem, own))]:
-        return found
-    raise CodeglossError(f"no topic has the id or word {topic!r}; `codegloss topics PATH` lists them")
+    if found := {number: own for number, own in enumerate(words) if asked in (str(number), *map(stem, own))}:
+        return dict(found)
+    raise CodeglossError(
+        f"no topic has the id or word {topic!r}; `codegloss topics PATH --top {len(words)}` lists them"
+    )
 
 
 def heaviest_topics(path: Path, files: Sequence[str], catalog: Catalog, settings: Settings) -> NDArray[np.intp]:

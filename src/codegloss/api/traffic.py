@@ -43,7 +43,9 @@ def dry_session(session: Session, show: Callable[[dict[str, Any]], None]) -> Ses
     from codegloss.summaries.remote import DryRun
 
     if not (endpoint := _endpoint(session)):
-        raise CodeglossError("--dry-run shows what --model URL would send; a local model sends nothing")
+        raise CodeglossError(
+            "--dry-run is for --model URL; a local model sends nothing. To preview `write`, use --diff"
+        )
     return Session(replace(session.settings, cache=False), session.paths, DryRun(endpoint, show))
 
 

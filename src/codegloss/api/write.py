@@ -51,10 +51,11 @@ def plan_writing(
     return plans
 
 
-def certain_to_change(plans: Sequence[FilePlan], options: WriteOptions) -> bool:
-    """Tell whether some file will change whatever the model says."""
+def certain_to_change(plans: Sequence[FilePlan], options: WriteOptions) -> str | None:
+    """Return the first file that will change whatever the model says."""
     takes_all = options.everything or options.min_confidence == 0
-    return any(job.update or (takes_all and job.function.doc is None) for plan in plans for job in plan.jobs)
+    jobs = (job for plan in plans for job in plan.jobs)
+    return next((job.function.path for job in jobs if job.update or (takes_all and job.function.doc is None)), None)
 
 
 def write(

@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _command in (
     summarize.summarize, explain.explain, write.write, check.check, search.search, search.similar, topics.topics,
@@ -27,6 +29,21 @@ for _command in (
 app.add_typer(experiment.experiment, name="experiment", epilog=epilog("experiment"))
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports those signals
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"codegloss {version('codegloss')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 class _Messages(logging.Handler):

@@ -35,7 +35,10 @@ def check(
     cache: options.Cache = None,
     threads: options.Threads = None,
 ) -> None:
-    """Report doc comments that disagree with their code, and coverage."""
+    """Find doc comments that disagree with their code.
+
+    The last line gives the share of public functions that have one.
+    """
     from codegloss.api.check import Checker
     from codegloss.api.commenter import session_opener
     from codegloss.comments.findings import MISMATCH, RULES, Coverage

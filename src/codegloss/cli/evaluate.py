@@ -19,7 +19,10 @@ def evaluate(
     seed: Annotated[int, Option(min=0, help="Of the bootstrap.")] = 0,
     format: options.Format = None,
 ) -> None:
-    """Score predictions: BLEU, ROUGE-L and METEOR, with intervals and paired tests."""
+    """Score predictions by BLEU, ROUGE-L and METEOR.
+
+    Each score has an interval, and several files get paired tests.
+    """
     from codegloss.api.evaluate import evaluate as score
     from codegloss.evaluation.meteor import missing
     from codegloss.reports.scores import scores_json, scores_tables

@@ -34,7 +34,7 @@ def explain(
     cache: options.Cache = None,
     threads: options.Threads = None,
 ) -> None:
-    """Show a function's draft and summary, and what each word rests on."""
+    """Show what each word of a function's summary rests on."""
     from rich.console import Console
 
     from codegloss.api.explain import explaining_session, explanations

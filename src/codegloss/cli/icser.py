@@ -67,7 +67,7 @@ def sheet(
 
 def ratings(
     study: Study,
-    sheets: Annotated[list[Path], Argument(metavar="SHEET...", help="One filled sheet for each rater.")],
+    sheets: Annotated[list[Path], Argument(metavar="SHEET", help="One filled sheet for each rater.")],
     format: options.Format = None,
 ) -> None:
     """Score the rating sheets that came back."""

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from codegloss import settings
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.", readable=False)]
+Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files and folders.", readable=False)]
 Format = Annotated[settings.Format | None, Option("--format", help="A table (the default), or one JSON object a line.")]
 Model = Annotated[
     str | None,

@@ -1,5 +1,6 @@
 """`codegloss search` and `codegloss similar`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from codegloss.reports.terminal import hit_table, printable
 from codegloss.settings import Settings
 
 if TYPE_CHECKING:
-    from codegloss.api.search import Hit
+    from codegloss.api.search import Hit, Searcher
 
 Top = Annotated[int, Option("--top", metavar="K", min=1, help="How many functions to list.")]
 Topic = Annotated[str | None, Option("--topic", metavar="ID|WORD", help="Only functions mainly about this topic.")]
@@ -43,8 +44,10 @@ def search(
     else:
         check_query(query or "")
         asked, path = [query or ""], path or Path()
+        if not os.path.lexists(path):
+            raise FileError(path, "No such file or directory; give the query first, in quotes, and then one path")
     settings, problems = Settings.load([path], format=format, exclude=exclude, cache=cache, threads=threads), Problems()
-    searcher = Searcher(path, settings, top, topic, problems, progress)
+    searcher = _with_topics_named(Searcher(path, settings, top, topic, problems, progress))
     for number, each in enumerate(asked):
         if queries and settings.format == "table":
             print("\n" * bool(number) + printable(each))
@@ -67,8 +70,16 @@ def similar(
 
     function, path = function_and_path(target, path)
     settings, problems = Settings.load([path], format=format, exclude=exclude, cache=cache, threads=threads), Problems()
-    _show(Searcher(path, settings, top, topic, problems, progress).similar(function, target), settings)
+    searcher = _with_topics_named(Searcher(path, settings, top, topic, problems, progress))
+    _show(searcher.similar(function, target), settings)
     problems.exit_if_any()
+
+
+def _with_topics_named(searcher: "Searcher") -> "Searcher":
+    """The ids are those of the shipped topics, which a user may take for those of `topics --fit`."""
+    for number, words in searcher.topics.items():
+        say(f"Within topic {number}: {' '.join(words[:5])}")
+    return searcher
 
 
 def _lines(file: Path) -> list[str]:

@@ -40,7 +40,7 @@ def train(
     exclude: options.Exclude = None,
     threads: options.Threads = None,
 ) -> None:
-    """Train the summarizer on a corpus, or adapt it to your own code.
+    """Train the summarizer, or adapt it to your own code.
 
     After an interruption, the same command goes on where it stopped.
     """

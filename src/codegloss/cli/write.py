@@ -23,12 +23,14 @@ Style = Literal["google", "numpy", "sphinx", "javadoc"]
 def write(
     paths: options.Paths,
     everything: Annotated[bool, Option("--all", help="Every function, whatever the confidence.")] = False,
-    sections: Annotated[bool, Option("--sections", help="Add parameters, results and exceptions.")] = False,
+    sections: Annotated[
+        bool, Option("--sections", help="Add parameters, results and exceptions; to existing comments with --update.")
+    ] = False,
     update: Annotated[bool, Option("--update", help="Also bring existing comments in line with the code.")] = False,
     prune: Annotated[bool, Option("--prune", help="With --update: remove entries that have no parameter.")] = False,
     style: Annotated[Style | None, Option(help="Of Python's sections. The default is the project's own.")] = None,
     min_confidence: Annotated[
-        float | None, Option(metavar="P", min=0, max=1, help="Hold back summaries less sure than this.")
+        float | None, Option(metavar="P", min=0, max=1, help="Hold back summaries less sure than this (0.5).")
     ] = None,
     frameworks: Annotated[
         bool, Option("--frameworks", help="Also where a framework reads the docstring, as click and PLY do.")
@@ -65,7 +67,7 @@ def write(
     problems, tally, reviewer = Problems(), Counter[str](), Reviewer(chosen)
     plans = api.plan_writing(paths, chosen, settings.exclude, problems)
     only_exit_code = check and not diff
-    would_change = only_exit_code and api.certain_to_change(plans, chosen)
+    would_change = api.certain_to_change(plans, chosen) if only_exit_code else None
     if dry_run or (is_address(settings.model) and not would_change):
         from codegloss.api.session import Session
         from codegloss.api.traffic import announce
@@ -82,32 +84,33 @@ def write(
             save=not (diff or check), reviewer=reviewer if interactive else None, advance=advance, on_error=problems,
         )  # fmt: skip
         for outcome in outcomes:
-            would_change |= bool(outcome.change)
+            would_change = would_change or (outcome.plan.source.path if outcome.change else None)
             if only_exit_code and would_change:
                 break
             _report(outcome, tally, "diff" if diff else settings.format)
-    if only_exit_code:
-        say("Some comments would be written; --diff shows them." if would_change else "Nothing to write.")
+    if only_exit_code and would_change:
+        say(f"{would_change} would change, and maybe other files; --diff shows how.")
     else:
-        _sum_up(tally, "would be " if diff else "")
+        _sum_up(tally, "would be " if diff or check else "")
     problems.exit_if_any()
     if check and would_change:
         raise Exit(1)
 
 
 def _report(outcome: "Outcome", tally: Counter[str], format: Format | Literal["diff"]) -> None:
-    plan = outcome.plan
+    plan, moved = outcome.plan, outcome.change.lines if outcome.change and format != "diff" else {}
     for function, note in plan.notes:
-        say(f"{function.path}:{function.line}: {function.name}: {note}")
+        say(f"{function.path}:{moved.get(function.offset, function.line)}: {function.name}: {note}")
     tally.update(held=len(outcome.held_back), framework=len(plan.read_by_framework), files=int(bool(outcome.change)))
     for proposal in outcome.done:
         function, action = proposal.job.function, "added" if proposal.job.function.doc is None else "updated"
         tally[action] += 1
+        line = moved.get(function.offset, function.line)
         if format == "jsonl":
-            place = {"path": function.path, "name": function.name, "line": function.line}
+            place = {"path": function.path, "name": function.name, "line": line}
             print_json(place | {"action": action, "message": proposal.account})
         elif format == "table":
-            print(printable(f"{function.path}:{function.line}: {function.name}: {proposal.account}"), flush=True)
+            print(printable(f"{function.path}:{line}: {function.name}: {proposal.account}"), flush=True)
     if format == "diff" and outcome.change:
         _print_patch(outcome.change.patch())
 

@@ -45,6 +45,7 @@ class Change:
     ledger: Ledger
     ours: list[Function]  # as they are after the change
     replaced: list[Function]  # as they were before it
+    lines: dict[int, int]  # each function's new line, by its old offset
 
     def patch(self) -> bytes:
         """Name the file from the current folder or, if it lies outside that, from its project's root."""
@@ -91,4 +92,5 @@ def change_of(plan: FilePlan, proposals: Sequence[Proposal], options: WriteOptio
             replaced.append(was)
         if proposal and not proposal.edited and (not proposal.job.update or ledger.wrote(was)):
             ours.append(now)
-    return Change(source, raw, ledger, ours, replaced)
+    lines = {was.offset: now.line for was, now in zip(plan.functions, after, strict=True)}
+    return Change(source, raw, ledger, ours, replaced, lines)

@@ -37,6 +37,7 @@ class Conventions:
     width_is_rule: bool = False  # set in the project's configuration, rather than guessed
     types: bool = True  # entries repeat the annotations
     summary_below_quotes: bool = False  # in docstrings of several lines
+    quotes: str = '"""'
 
 
 def conventions_of(
@@ -69,6 +70,7 @@ def conventions_of(
         style=ruled_style or _commonest((doc.style for _, doc in docs if doc.entries and doc.style), "google"),
         types=str(ruled_types).lower() != "false" if "pydoclint" in tools else _commonest(typed, True),
         summary_below_quotes=_commonest(below, False),
+        quotes=_commonest((written[-3:] for _, written in documented if written.endswith(("'''", '"""'))), '"""'),
     )
 
 

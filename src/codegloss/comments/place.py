@@ -10,7 +10,6 @@ from codegloss.comments.wording import Wording, shortened
 from codegloss.source.function import Function
 from codegloss.source.reading import Source
 
-_QUOTES = '"""'
 _BLOCK = re.compile(r"[ \t\f]*(?:#.*)?\n(?P<between>(?:[ \t\f]*(?:#.*)?\n)*)(?:[ \t]*\f)*(?P<indent>[ \t]*)")
 _SAME_LINE = re.compile(r"(?:[ \t\f]|\\\n)*")
 _TYPE_COMMENTS = re.compile(r"(?:.*\n)*?[ \t]*#\s*type:(?!\s*ignore).*\n(?:[ \t]*#\s*type:.*\n)*|")
@@ -75,24 +74,24 @@ def _step(text: str, outer: str) -> str:
 
 def _docstring(wording: Wording, layout: Layout, indent: str, conventions: Conventions) -> str:
     sections = layout.sections(wording.descriptions)
-    summary = layout.prose(wording.summary)
+    summary, quotes = layout.prose(wording.summary), conventions.quotes
     prefix = "r" * any("\\" in line for line in (summary, *sections))
-    opening = len(prefix + _QUOTES)
+    opening = len(prefix + quotes)
     if not sections and len(short := shortened(summary, layout.room - 2 * opening)) <= layout.room - 2 * opening:
-        return f"{prefix}{_QUOTES}{_unquoted_end(short)}{_QUOTES}"
+        return f"{prefix}{quotes}{_unquoted_end(short, quotes)}{quotes}"
     reserved = 0 if conventions.summary_below_quotes else opening
     summary = shortened(summary, layout.room - reserved)
     # Every style wants the summary on one line; only a configured line length outranks that.
     lines = layout.wrap("", summary, "", reserved) if conventions.width_is_rule else [summary]
     if not sections and not conventions.width_is_rule:
-        return f"{prefix}{_QUOTES}{_unquoted_end(summary)}{_QUOTES}"
+        return f"{prefix}{quotes}{_unquoted_end(summary, quotes)}{quotes}"
     first, *rest = [""] * conventions.summary_below_quotes + lines + sections
-    return "\n".join([prefix + _QUOTES + first, *indented(rest, indent), indent + _QUOTES])
+    return "\n".join([prefix + quotes + first, *indented(rest, indent), indent + quotes])
 
 
-def _unquoted_end(summary: str) -> str:
+def _unquoted_end(summary: str, quotes: str) -> str:
     """Keep a last quote or backslash away from the closing quotes."""
-    return summary + "." if summary.endswith(('"', "\\")) or not summary else summary
+    return summary + "." if summary.endswith((quotes[0], "\\")) or not summary else summary
 
 
 def _javadoc_edit(source: Source, function: Function, wording: Wording, conventions: Conventions) -> Edit:

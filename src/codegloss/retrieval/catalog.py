@@ -24,6 +24,7 @@ class Catalog:
         self.version = version
         self.problems = {number: shelf.problem for number, shelf in enumerate(shelves) if shelf.problem}
         self.labels = [label for shelf in shelves for label in shelf.labels]
+        self.stubs = np.array([stub for shelf in shelves for stub in shelf.stubs], bool)
         self.files = np.repeat(np.arange(len(shelves), dtype=np.int32), [len(shelf.labels) for shelf in shelves])
         self.lexical = Lexical([bag for shelf in shelves for bag in shelf.bags])
         self._levels = np.concatenate([np.empty((0, WIDTH), np.int8), *(shelf.vectors for shelf in shelves)])

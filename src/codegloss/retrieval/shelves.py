@@ -26,6 +26,7 @@ class Shelf(NamedTuple):
     version: str
     problem: str  # why the file could not be read
     labels: list[tuple[str, int, str]]  # each function's name, line and headline
+    stubs: list[bool]  # of a function that the file also implements
     bags: list[Bag]
     passages: list[str]  # digests
     vectors: NDArray[np.int8]  # only their directions count
@@ -55,7 +56,8 @@ def shelves_of(files: Iterable[Path], reader: FileReader, threads: int, use_cach
                 texts = [Passage.of(function).text for function in functions]
                 known = dict(zip(old.passages, old.vectors, strict=True)) if old else {}
                 encode = partial(_vector, shipped_encoder(), known)
-                parts = list(map(_label, functions)), list(map(bag_of, functions)), list(map(digest, texts))
+                labels, bags = list(map(_label, functions)), list(map(bag_of, functions))
+                parts = labels, _stubs(functions), bags, list(map(digest, texts))
                 shelf = Shelf(version, indexed.problem, *parts, np.empty(0, np.int8))
                 pending.append((key, shelf, [pool.submit(encode, text) for text in texts]))
             if len(pending) > _FILES_AHEAD:
@@ -73,6 +75,13 @@ def _vector(encoder: Encoder, known: dict[str, NDArray[np.int8]], text: str) -> 
     return np.asarray(np.rint(vector * (127 / np.abs(vector).max())), np.int8)
 
 
+def _stubs(functions: list[Function]) -> list[bool]:
+    implemented = {function.name for function in functions if not function.is_overload_stub}
+    return [function.is_overload_stub and function.name in implemented for function in functions]
+
+
 def _label(function: Function) -> tuple[str, int, str]:
-    headline = summary_of(function.doc or "", function.language) or function.signature
-    return function.name, function.line, headline[:_LONGEST_HEADLINE]
+    signature = function.signature.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    headline = summary_of(function.doc or "", function.language) or signature
+    shown = headline if len(headline) <= _LONGEST_HEADLINE else headline[: _LONGEST_HEADLINE - 3] + "..."
+    return function.name, function.line, shown

@@ -67,6 +67,10 @@ class Function:
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def is_overload_stub(self) -> bool:
+        return any(decorator.rpartition(".")[2] == "overload" for decorator in self.decorators)
+
     def described_parts(self) -> list[tuple[str, str]]:
         """Return the kind and name of each thing that a full doc comment describes."""
         result = [("yields", "")] if self.yields else [("returns", "")] if self.returns else []

@@ -40,6 +40,9 @@ def source_files(
     seen: set[Path] = set()
     walker = _Walker(exclude, on_error, watch)
     for path in map(Path, paths):
+        if "::" in path.name and not os.path.lexists(path):
+            on_error(FileError(path, "No such file; only `explain` and `similar` take FILE::NAME"))
+            continue
         found = walker.under(path) if os.path.isdir(path) else iter([path])  # noqa: PTH112 (never raises)
         empty = True
         for file in found:
