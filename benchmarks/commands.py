@@ -59,7 +59,7 @@ def lay_out(path, scratch):
     (tree / "pyproject.toml").touch()
     functions = functions_under([tree], (), ignore)
     rows = (
-        {"code": each.code, "language": each.language, "docstring": summary_of(each.doc or each.name, each.language)}
+        {"code": each.code, "language": each.language, "reference": summary_of(each.doc or each.name, each.language)}
         for each in functions
     )
     (scratch / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
@@ -109,7 +109,7 @@ def main():
                     if interface == "command" or name not in WITHOUT_A_CALL:
                         cold, warm, peak = measure(name, interface, middling, Path(scratch), arguments.model)
                         cells = f"{cold:.2f}", f"{warm:.2f}", f"{cold / warm:.0f}x", f"{peak:.2f}"
-                        print("", count, name, interface, *cells, "", sep=" | ", flush=True)
+                        print("|", " | ".join([str(count), name, interface, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

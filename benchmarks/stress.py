@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from codegloss.runtime.folders import ModelFolder
+from codegloss.source.reading import MAX_FILE_BYTES
 
 SMALL = ["--model", "small"]
 FUNCTION = "def add_{0}(first, second):\n    return first + second * {0}\n"
@@ -27,7 +28,7 @@ def start(*arguments, cache="cache"):
 def finish(process):
     output, errors = process.communicate()
     assert "Traceback" not in errors and process.returncode in (0, 1, 2), (process.args, process.returncode, errors)
-    return process.returncode, output, errors.strip().rpartition("\n")[2][:110]
+    return process.returncode, output, next((line[:110] for line in errors.splitlines() if "error" in line), "")
 
 
 def run(*arguments, **options):
@@ -86,6 +87,11 @@ def one_line_of_5_mb():
     yield from every_command("line.py")
 
 
+def file_past_the_limit():
+    Path("vast.py").write_text(FUNCTION.format(0) + "#" * MAX_FILE_BYTES)
+    yield from every_command("vast.py")
+
+
 def files_100000():
     name = project("huge", 100_000, 1)
     Path(name, "pyproject.toml").touch()
@@ -95,8 +101,15 @@ def files_100000():
 
 
 def every_command(path, **options):
+    before = text_under(path)
     for command in READERS:
         yield f"{path}, {timed([*command, path], **options)}"
+    after = iter(text_under(path))
+    yield f"{path}: every byte is still there, in order: {all(byte in after for byte in before)}"
+
+
+def text_under(path):
+    return b"".join(file.read_bytes() for file in sorted(Path(path).rglob("*.py")) or [Path(path)])
 
 
 def timed(command, **options):
@@ -112,6 +125,7 @@ CASES = [
     generated_file_of_5_mb,
     nesting_of_10000_levels,
     one_line_of_5_mb,
+    file_past_the_limit,
     files_100000,
 ]
 

@@ -4,8 +4,11 @@ import pytest
 from comments.scripted import Scripted, commit, git
 
 from codegloss.api.check import Checker
+from codegloss.api.session import Session
 from codegloss.comments.findings import RULES
 from codegloss.errors import CodeglossError
+from codegloss.settings import Settings
+from codegloss.source.parsing import lone_function
 
 
 def function(signature, doc, body="return 1"):
@@ -127,3 +130,12 @@ def test_a_pasted_comment_is_a_mismatch_and_a_fitting_one_needs_no_model(project
     (finding,) = mismatches(project, lambda: Scripted("Send the mail."))
     assert (finding.name, finding.rule, finding.suggestion) == ("send_mail", "mismatch", "Send the mail.")
     assert "delete_user" in finding.message
+
+
+def test_likelihoods_are_kept_so_that_a_second_check_needs_no_model(monkeypatch):
+    add, send = (lone_function(f"def {code}", "python") for code in ("add(a, b): return a + b", "send(m): smtp(m)"))
+    pairs = [(add, "Add two numbers."), (send, "Add two numbers."), (add, "Add two numbers.")]
+    first = Session(Settings("small")).likelihoods(pairs)
+    assert first[0] == first[2] > first[1]
+    monkeypatch.setattr("codegloss.summaries.local.prepared", None)
+    assert Session(Settings("small")).likelihoods(pairs[::-1]) == first[::-1]

@@ -14,13 +14,15 @@ from codegloss.comments.projects import Project, Projects
 from codegloss.comments.rules import signature_findings
 from codegloss.comments.selection import needs_comment
 from codegloss.comments.stale import stale_findings
-from codegloss.comments.suspects import suspects_in
+from codegloss.comments.suspects import Suspect, suspects_in
 from codegloss.errors import CodeglossError, FileError, OnError, fail
 from codegloss.settings import Options, Settings
 from codegloss.source.function import Function
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import Source
 from codegloss.source.walk import source_files
+
+_JUDGED_TOGETHER = 100  # suspects; one file's are too few to keep the cores busy
 
 
 def check(
@@ -91,17 +93,18 @@ class Checker:
 
     def mismatches(self, open_model: OpenCommenter, advance: Callable[[], None] = lambda: None) -> Iterator[Finding]:
         """Yield the comments that seem to describe other code. The model is opened only if words raise a doubt."""
-        model = None
+        model, suspects = None, list[Suspect]()
         for file in self._files:
             judged = [each for each in file.checked if each.doc and not self._is_ours(each, file.project)]
-            suspects = [
+            suspects += [
                 suspect
                 for suspect in suspects_in(judged, file.functions)
                 if self._stands(Finding.about(suspect.function, MISMATCH, "", suspect.sentence), suspect.function, file)
             ]
-            if suspects:
+            if len(suspects) >= (1 if file is self._files[-1] else _JUDGED_TOGETHER):
                 model = model or open_model()
                 yield from mismatch_findings(suspects, model)
+                suspects = []
             advance()
 
     def coverage(self) -> list[Coverage]:

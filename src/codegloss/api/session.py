@@ -14,11 +14,12 @@ from codegloss.settings import Settings
 from codegloss.source.function import Function
 from codegloss.source.project import project_root
 from codegloss.source.walk import source_files
+from codegloss.storage import Store, code_version, digest
 from codegloss.summaries.context import Job, Project
-from codegloss.summaries.method import INTERPRETERS, TwoStages
+from codegloss.summaries.method import INTERPRETERS, TwoStages, subject_key
 from codegloss.summaries.protocol import Subject, Summarizer
 from codegloss.summaries.results import ResultCache
-from codegloss.summaries.stream import stream
+from codegloss.summaries.stream import in_batches, stream
 
 
 class Session:
@@ -79,9 +80,16 @@ class Session:
 
     def likelihoods(self, pairs: Sequence[tuple[Function, str]]) -> list[float]:
         """Return the log-probability of each sentence as a summary of its function, without context."""
-        self.model.lanes(1)
+        store, version = Store("summaries", self.settings.cache), (code_version(), self.model.identity)
         subjects = [(Subject.of(function), sentence) for function, sentence in pairs]
-        return [sum(logprobs) for logprobs in self.model.likelihoods(subjects)]
+        keys = [digest(version, subject_key(subject), sentence) for subject, sentence in subjects]
+        known = {key: store.load(key) for key in keys}
+        missing = {key: pair for key, pair in zip(keys, subjects, strict=True) if known[key] is None}
+        computed = in_batches(self.model, self.model.likelihoods, list(missing.values()))
+        for key, logprobs in zip(missing, computed, strict=True):
+            known[key] = sum(logprobs)
+            store.save(key, known[key])
+        return [known[key] for key in keys]
 
     def _project(self, root: Path | None) -> Project:
         if root not in self._projects:

@@ -14,6 +14,7 @@ from codegloss.source.function import Function
 from codegloss.source.words import content_words
 
 MIN_DOUBT = -0.3  # lets about one sound comment in five through
+_REACH = 250  # functions either way in which to look for a rival, so that a huge file does not cost its square
 
 _stems = Stemmer.Stemmer("english").stemWords
 
@@ -43,9 +44,12 @@ def suspects_in(judged: Sequence[Function], functions: Sequence[Function]) -> It
     """Yield the judged functions whose comment might as well belong to another of the file's `functions`."""
     codes = {function.offset: _code_words(function) for function in functions} if judged else {}
     counts = Counter(word for code in codes.values() for word in code.whole)
+    places = {function.offset: at for at, function in enumerate(functions)}
     for function in judged:
         sentence = summary_of(function.doc or "", function.language)
-        others = [other for other in functions if not _related(function, other)]
+        at = places[function.offset]
+        nearby = functions[max(0, at - _REACH) : at + _REACH]
+        others = [other for other in nearby if not _related(function, other)]
         if len(content_words(sentence)) < 2 or not others:
             continue
         rarity = {word: math.log((len(codes) + 1) / (counts[word] + 0.5)) for word in _stem_set(function.doc or "")}

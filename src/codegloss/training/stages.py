@@ -23,6 +23,7 @@ from codegloss.summaries.local import LocalModel
 from codegloss.summaries.method import Outcome, TwoStages
 from codegloss.summaries.prompt import Prompts
 from codegloss.summaries.protocol import Subject
+from codegloss.summaries.stream import in_batches
 from codegloss.training.examples import Example, Lesson
 from codegloss.training.heads import choose_heads
 from codegloss.training.loop import Schedule, fit
@@ -30,7 +31,7 @@ from codegloss.training.material import NO_COMMENTS, WITH_CONTEXT, Material
 from codegloss.training.network import DEVICE, load_trainable, save_adapter
 from codegloss.training.recipe import Recipe
 from codegloss.training.torch_model import TorchModel
-from codegloss.training.validation import bleu_of, calibrate, in_batches, outcomes_of, plain_revisions
+from codegloss.training.validation import bleu_of, calibrate, outcomes_of, plain_revisions
 
 T = TypeVar("T")
 STAGE2_RATE = 0.3  # of the peak; stage 1 falls to it, and stage 2 from it to zero

@@ -1,8 +1,6 @@
 """Score a model on held-out functions, and calibrate its confidence there."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +12,13 @@ from codegloss.summaries.confidence import AGREEMENT, overlap, signals
 from codegloss.summaries.method import Outcome, TwoStages
 from codegloss.summaries.protocol import Hints, Sentence, Summarizer
 from codegloss.summaries.sentences import finish
+from codegloss.summaries.stream import in_batches
 from codegloss.training.examples import Lesson
 
-T = TypeVar("T")
-R = TypeVar("R")
 # The signals overlap, so a small validation set could otherwise make invention raise the confidence.
 _GOOD_SIGNS = ("mean_logprob", "total_logprob", "lowest_logprob", "stages_agree", "nearest")
 _BAD_SIGNS = ("unsupported", "borrowed", "twin", "cut_off")
 _REPEAT = 0.7  # the `overlap` from which a comment repeats another
-
-
-def in_batches(model: Summarizer, work: Callable[[Sequence[T]], Iterable[R]], items: Sequence[T]) -> list[R]:
-    batches = [items[start : start + model.batch_size] for start in range(0, len(items), model.batch_size)]
-    with ThreadPoolExecutor(model.lanes(len(items))) as pool:
-        return [result for results in pool.map(work, batches) for result in results]
 
 
 def outcomes_of(model: Summarizer, lessons: Sequence[Lesson], revise: bool = True) -> list[Outcome]:
