@@ -5,7 +5,8 @@ import os
 import pickle
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,6 +41,13 @@ def stamp(path: Path | str) -> tuple[int, ...]:
     except OSError:
         return ()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+@contextmanager
+def whole_or_not_at_all(file: Path) -> Iterator[Path]:
+    """Yield a path to write to, which then takes the file's place."""
+    yield (draft := file.with_suffix(".partial"))
+    draft.replace(file)
 
 
 @cache

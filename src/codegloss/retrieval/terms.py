@@ -30,7 +30,6 @@ class Field(IntEnum):
 def terms_of(function: Function) -> Terms:
     words = hashes(split_words(function.code)[:_MOST_WORDS])
     name = split_words(function.short_name)
-    home = home_of(function)
     fields = {
         Field.WORDS: words,
         Field.WORD_PAIRS: words[:-1] * np.uint32(0x9E3779B1) + words[1:],
@@ -39,9 +38,14 @@ def terms_of(function: Function) -> Terms:
         Field.OWNER_WORDS: hashes(split_words(function.owner)),
         Field.OWNER: hashes([function.owner or function.path]),
         Field.SIGNATURE_WORDS: hashes(split_words(function.signature)),
-        Field.ADDRESS: hashes([f"{home}.{function.short_name}", f"{home}.", f".{function.short_name}"]),
     }
-    return np.unique(np.concatenate([each << np.uint32(3) | np.uint32(field) for field, each in fields.items()]))
+    tagged = [each << np.uint32(3) | np.uint32(field) for field, each in fields.items()]
+    return np.unique(np.concatenate([*tagged, addresses(home_of(function), function.short_name)]))
+
+
+def addresses(home: str, name: str) -> Terms:
+    """Return the terms under which a call can find a function."""
+    return np.array(sorted({address(home, name), address(home, ""), address("", name)}), np.uint32)
 
 
 def address(home: str, name: str) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -11,8 +10,7 @@ from scipy import sparse
 
 from codegloss.retrieval.calls import resolve
 from codegloss.retrieval.index import Index
-from codegloss.retrieval.postings import Terms
-from codegloss.retrieval.terms import address, home_of
+from codegloss.retrieval.terms import addresses, home_of
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Sparse, incidence, one_hot, unit_rows
 
@@ -58,10 +56,6 @@ def grouped(keys: Iterable[K]) -> tuple[list[K], Sparse]:
 
 
 def _callees(functions: Sequence[Function]) -> list[list[int]]:
-    @cache
-    def addresses(home: str, name: str) -> Terms:
-        return np.unique(np.array([address(home, name), address(home, ""), address("", name)], np.uint32))
-
     # Resolving calls needs only the addresses, which cost far less than a whole index.
     index = Index(
         functions, [addresses(home_of(each), each.short_name) for each in functions], [False] * len(functions)

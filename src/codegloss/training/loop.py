@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from peft.helpers import disable_input_dtype_casting
 
+from codegloss.storage import whole_or_not_at_all
 from codegloss.training.examples import Example
 from codegloss.training.network import DEVICE, loss_of
 
@@ -59,8 +60,8 @@ def fit(
             step, spent = step + 1, time.monotonic() - started
             if time.monotonic() - last_saved > CHECKPOINT_SECONDS:
                 state = {"weights": weights, "optimizer": optimizer.state_dict(), "step": step, "seconds": spent}
-                torch.save(state, partial := checkpoint.with_suffix(".partial"))
-                partial.replace(checkpoint)
+                with whole_or_not_at_all(checkpoint) as draft:
+                    torch.save(state, draft)
                 # On a processor, the validation loss costs too much to compute at every checkpoint.
                 due = DEVICE.type == "cuda" or int(4 * progress) > int(4 * reported)
                 _report(model, checks if due else [], progress, batches[:step], spent)

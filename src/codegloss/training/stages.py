@@ -17,6 +17,7 @@ from codegloss.evaluation.statistics import bootstrap, paired
 from codegloss.runtime.folders import Card, ModelFolder
 from codegloss.runtime.prepare import prepared
 from codegloss.runtime.shape import Shape
+from codegloss.storage import whole_or_not_at_all
 from codegloss.summaries.adapted import AdaptedModel
 from codegloss.summaries.attention import by_attention
 from codegloss.summaries.local import LocalModel
@@ -55,8 +56,8 @@ class Run:
             return stored
         _log.info("Step: %s.", name)
         result = compute()
-        file.with_suffix(".partial").write_bytes(pickle.dumps(result))
-        file.with_suffix(".partial").replace(file)
+        with whole_or_not_at_all(file) as draft:
+            draft.write_bytes(pickle.dumps(result))
         return result
 
     def train(self, material: Material, start: Path | None, out: Path) -> dict[str, Any]:

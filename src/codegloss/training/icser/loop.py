@@ -13,6 +13,7 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
 
 from codegloss.research.network import Example, Network
+from codegloss.storage import whole_or_not_at_all
 
 CHECKPOINT_SECONDS = 120.0
 _OPTIMIZERS: dict[str, Any] = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "sgd": torch.optim.SGD}
@@ -50,8 +51,8 @@ def fit(
         nonlocal last_saved
         if accelerator.is_main_process and time.monotonic() - last_saved >= CHECKPOINT_SECONDS:
             state = kept | {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
-            torch.save(state, partial := checkpoint.with_suffix(".partial"))
-            partial.replace(checkpoint)
+            with whole_or_not_at_all(checkpoint) as draft:
+                torch.save(state, draft)
             last_saved = time.monotonic()
 
     while len(losses) < epochs and not _stalled(losses, sizes.patience):

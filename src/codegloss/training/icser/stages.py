@@ -19,6 +19,7 @@ from codegloss.research.summarizer import ResearchModel
 from codegloss.research.tree import tree_of
 from codegloss.runtime.folders import RESEARCH_CARD
 from codegloss.source.function import Span
+from codegloss.storage import whole_or_not_at_all
 from codegloss.summaries.method import INTERPRETERS
 from codegloss.summaries.protocol import Hints, Sentence
 from codegloss.training.icser.loop import fit, processes
@@ -117,8 +118,8 @@ class Stages:
 
 
 def write_json(file: Path, value: Any) -> None:
-    (partial := file.with_suffix(".partial")).write_text(json.dumps(value) + "\n")
-    partial.replace(file)
+    with whole_or_not_at_all(file) as draft:
+        draft.write_text(json.dumps(value) + "\n")
 
 
 def _random_spans(sample: Sample, attended: Sequence[Span], chance: random.Random) -> list[Span]:
