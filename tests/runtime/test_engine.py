@@ -19,7 +19,7 @@ from codegloss.summaries.deletion import by_deletion, by_plain_deletion
 from codegloss.summaries.hints import MOST_LOOKUPS
 from codegloss.summaries.local import LocalModel
 from codegloss.summaries.method import TwoStages
-from codegloss.summaries.protocol import Context, Hints, Lookup, Neighbour, Subject
+from codegloss.summaries.protocol import Context, Hints, Lookup, Neighbour, Sentence, Subject
 from codegloss.training.torch_model import TorchModel
 
 SUBJECTS = [Subject.of(function) for function in functions_in(read_source(shlex.__file__))]
@@ -91,3 +91,11 @@ def test_the_longest_prompt_fits_and_special_tokens_stay_text(model):
     assert len(prompt) + 2 * MAX_NEW_TOKENS < CAPACITY
     assert not {0, 1, 2} & set(prompt[1:])
     assert len(model.revise(model.draft([subject]), [hints])) == 1
+
+
+def test_a_trimmed_sentence_keeps_the_tokens_of_its_text(model):
+    tokens = model.prompts.answer("Log the given message, using the logger.")
+    whole = Sentence(SHORT[0], model.prompts.text(tokens).strip(), [-2.0] * len(tokens), tokens=tokens)
+    short = model.trimmed(whole)
+    assert (short.text, model.prompts.text(short.tokens)) == ("Log the given message.", " Log the given message")
+    assert len(short.logprobs) == len(short.tokens)

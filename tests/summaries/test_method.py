@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,8 +11,13 @@ from codegloss.api.summarize import functions_under
 from codegloss.errors import fail
 from codegloss.settings import Settings
 from codegloss.source.function import Span
-from codegloss.summaries.protocol import Hints, Lookup, Sentence, Summarizer
-from codegloss.summaries.sentences import finish, meaningful_words
+from codegloss.source.parsing import lone_function
+from codegloss.summaries.attention import by_attention
+from codegloss.summaries.context import Job
+from codegloss.summaries.evidence import trace
+from codegloss.summaries.method import TwoStages
+from codegloss.summaries.protocol import Hints, Lookup, Sentence, Subject, Summarizer
+from codegloss.summaries.sentences import finish, meaningful_words, unsure_clause
 
 CODE = """
 def run(path):
@@ -127,3 +133,31 @@ def test_results_keep_their_order_whatever_is_cached(summarize):
 )
 def test_finish(text, complete, sentence):
     assert finish(text, complete) == sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "logprob", "kept"),
+    [
+        ("Log the given message, using the logger.", -2, "Log the given message"),
+        ("Log the given message, using the logger.", -0.5, None),
+        ("Return the user name, or None if unset.", -2, "Return the user name"),
+        ("Store the given host, port and timeout.", -2, None),
+        ("Accept any given list, tuple, or set of keys.", -2, None),
+        ("Convert a number, string or list to bytes.", -2, None),
+        ("Sort the keys (by name, ignoring case) in place.", -2, None),
+    ],
+)
+def test_only_an_unsure_afterthought_is_dropped(text, logprob, kept):
+    pieces = re.findall(r" ?\w+|\W", text)
+    at = unsure_clause(pieces, [logprob] * len(pieces))
+    assert (at and "".join(pieces[:at])) == kept
+
+
+def test_evidence_covers_only_what_is_left_of_a_trimmed_draft(monkeypatch):
+    monkeypatch.setattr(Caller, "sentence", lambda _, subject: Sentence(subject, "Run jobs, using threads", [-0.5]))
+    monkeypatch.setattr(Caller, "revise", lambda _, drafts, __: [Sentence(d.subject, "Unsure", [-1]) for d in drafts])
+    monkeypatch.setattr(Caller, "trimmed", lambda _, sentence: replace(sentence, text="Run jobs"))
+    model, job = Caller(""), Job(Subject.of(lone_function(CODE, "python")))
+    (outcome,) = TwoStages(model, by_attention, settle=True)([job])
+    of_draft, of_summary = ([each.word for each in found] for found in trace(model, outcome, by_deletion=False))
+    assert (outcome.final.text, of_summary) == ("Run jobs", ["run", "jobs"]) and "threads" in of_draft

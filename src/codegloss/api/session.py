@@ -61,7 +61,7 @@ class Session:
 
     def method(self) -> TwoStages:
         interpret = INTERPRETERS[interpreter_for(self.model, self.settings)]
-        return TwoStages(self.model, interpret, keep_likelier=self.settings.revision != "plain")
+        return TwoStages(self.model, interpret, settle=self.settings.revision != "plain")
 
     def result_cache(self, sections: bool = False) -> ResultCache | None:
         settings = self.model.identity, interpreter_for(self.model, self.settings), self.settings.revision, sections

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from codegloss.runtime.engine import Completion, Decoding, Engine, Head, Request
 from codegloss.runtime.folders import Card
@@ -10,7 +11,7 @@ from codegloss.source.function import Span
 from codegloss.summaries.attention import attention_to_code
 from codegloss.summaries.prompt import Prompts
 from codegloss.summaries.protocol import Hints, Part, Sentence, Subject, Summarizer
-from codegloss.summaries.sentences import meaningful_words
+from codegloss.summaries.sentences import meaningful_words, unsure_clause
 
 
 class AdaptedModel(Summarizer):
@@ -64,6 +65,13 @@ class AdaptedModel(Summarizer):
             for draft, hint in zip(drafts, hints, strict=True)
         ]
         return self._answers([draft.subject for draft in drafts], requests)
+
+    def trimmed(self, sentence: Sentence) -> Sentence:
+        pieces = self.prompts.pieces(list(sentence.tokens))
+        if (at := unsure_clause(pieces, sentence.logprobs)) is None:
+            return sentence
+        text = "".join(pieces[: at + 1]).strip().removesuffix(",") + "."
+        return replace(sentence, text=text, logprobs=sentence.logprobs[:at], tokens=sentence.tokens[:at], complete=True)
 
     def redraft(self, draft: Sentence, mutants: Sequence[Subject]) -> list[str]:
         wanted = meaningful_words(draft.text).keys()

@@ -54,13 +54,15 @@ def trace(model: Summarizer, outcome: Outcome, by_deletion: bool) -> tuple[list[
         return [sentence.text for sentence in model.revise(likely, told)]
 
     stages = [_Stage(draft, comments_in(subject), focuses, by_deletion, redraft)]
-    if not rejected and finish(final.text, final.complete):  # otherwise the draft is the final sentence
+    shown = finish(final.text, final.complete)
+    if shown and not rejected:  # otherwise the draft is the final sentence
         stages.append(_Stage(final, comments_in(subject, hints.lookups), focuses, by_deletion, revise))
     # The stages take turns, so that the second finds the first's prompts in the model's cache.
     for stage in stages:
         stage.try_out([stage.no_name, stage.no_context, stage.code_alone])
     supports = [stage.supports() for stage in stages]
-    return supports[0], supports[-1]
+    kept = meaningful_words(shown)  # a draft that stands may have been trimmed
+    return supports[0], [support for support in supports[-1] if not shown or support.word in kept]
 
 
 class _Stage:

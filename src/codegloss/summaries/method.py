@@ -24,17 +24,17 @@ class Outcome(NamedTuple):
     final: Sentence
     rejected: Sentence | None = None  # the revision, if the draft stands instead
 
-    def likelier(self) -> "Outcome":
-        """Keep the draft if the model was surer of it than of the revision."""
+    def settled(self, model: Summarizer) -> "Outcome":
+        """Keep the draft if the model was surer of it than of the revision, and trim what is kept."""
         before, after = self.draft.logprobs, self.final.logprobs
         if before and after and self.draft.text != self.final.text and fmean(before) > fmean(after):
-            return self._replace(final=self.draft, rejected=self.final)
-        return self
+            return self._replace(final=model.trimmed(self.draft), rejected=self.final)
+        return self._replace(final=model.trimmed(self.final))
 
 
 class TwoStages:
-    def __init__(self, model: Summarizer, interpret: Interpreter | None, keep_likelier: bool = False) -> None:
-        self.model, self.interpret, self.keep_likelier = model, interpret, keep_likelier
+    def __init__(self, model: Summarizer, interpret: Interpreter | None, settle: bool = False) -> None:
+        self.model, self.interpret, self.settle = model, interpret, settle
         self._drafts: dict[str, str] = {}  # so that a function is not drafted again for each of its callers
 
     def __call__(self, jobs: Sequence[Job]) -> list[Outcome]:
@@ -45,7 +45,7 @@ class TwoStages:
         focuses = self.interpret(self.model, drafts)
         hints = self.hints(jobs, focuses)
         outcomes = map(Outcome, drafts, focuses, hints, self.model.revise(drafts, hints))
-        return list(map(Outcome.likelier, outcomes) if self.keep_likelier else outcomes)
+        return [outcome.settled(self.model) if self.settle else outcome for outcome in outcomes]
 
     def hints(self, jobs: Sequence[Job], focuses: Sequence[Sequence[Evidence]]) -> list[Hints]:
         """Look up the calls in focus. A job without callees gets the paper's plain form: the focuses alone."""

@@ -104,6 +104,10 @@ class Summarizer(ABC):
     @abstractmethod
     def revise(self, drafts: Sequence[Sentence], hints: Sequence[Hints]) -> list[Sentence]: ...
 
+    def trimmed(self, sentence: Sentence) -> Sentence:
+        """Leave out what the model was unsure of, where the rest stands without it."""
+        return sentence
+
     def redraft(self, draft: Sentence, mutants: Sequence[Subject]) -> list[str]:
         """Draft variants of one subject. An answer may stop once it holds all the draft's meaningful words."""
         return [sentence.text for sentence in self.draft(mutants)]

@@ -1,6 +1,7 @@
 """The words of a summary, and making a whole sentence of what a model wrote."""
 
 import re
+from collections.abc import Sequence
 
 from codegloss.source.words import STOP_WORDS
 
@@ -9,6 +10,11 @@ _LOOP = re.compile(r"(\b\w.{0,80}?\b)(?:(?:\W+|\W+(?:and|or)\W+)\1\b)+", re.IGNO
 # Copied from a neighbour, they can mean something: `email` reads a docstring's leading "+" as "extend my base's".
 _LEADING_MARKS = re.compile(r"^[^\w(\[`\"']+")
 _CLAUSE_START = re.compile(r"[,;:(]\s|\s\(|\s(?:-|and|or|but|if|when|which|that|so|using|with|by|for|from|in|to)\s")
+# A clause that only adds detail. Small models invent most in these.
+_AFTERTHOUGHT = re.compile(
+    r" (?:(?!string\b)\w+ing|or|which|with|if|but|so|unless|except|optionally|possibly|e\.g|such as)\b"
+)
+_UNSURE = -5.0  # the log-probability of a whole clause; chosen on validation projects
 
 
 def meaningful_words(text: str) -> dict[str, int]:
@@ -18,6 +24,17 @@ def meaningful_words(text: str) -> dict[str, int]:
         if (word := match[0].lower()) not in STOP_WORDS:
             found.setdefault(word, match.start())
     return found
+
+
+def unsure_clause(pieces: Sequence[str], logprobs: Sequence[float]) -> int | None:
+    """Return the token at whose comma a trailing clause starts, if the model was unsure of it."""
+    for at, piece in enumerate(pieces):
+        if at >= 3 and piece.endswith(",") and sum(logprobs[at:]) < _UNSURE:
+            head, clause = "".join(pieces[:at]), _AFTERTHOUGHT.match("".join(pieces[at + 1 :]))
+            # After an earlier comma it may be a list's next item, and inside brackets it ends nothing.
+            if clause and "," not in head and (head + piece).count("(") == (head + piece).count(")"):
+                return at
+    return None
 
 
 def finish(text: str, complete: bool = True) -> str:

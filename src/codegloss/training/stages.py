@@ -85,12 +85,13 @@ class Run:
         finals, scores = [], []
         with self._model(out) as model:
             for view, lessons in views.items():
-                finals += (after := self.once(f"revisions, {view}", partial(outcomes_of, model, lessons)))
+                after = self.once(f"revisions, {view}", partial(outcomes_of, model, lessons))
+                finals += [outcome.settled(model) for outcome in after]
                 scores.append(self.once(f"scores, {view}", partial(_arms, model, drafts[view], after, lessons)))
                 report[view] = _compared(scores[-1])
         report["all"] = _compared({arm: [bleu for each in scores for bleu in each[arm]] for arm in scores[0]})
         everything = [lesson for lessons in views.values() for lesson in lessons]
-        replace(self.card, confidence=calibrate([each.likelier() for each in finals], everything)).save(out)
+        replace(self.card, confidence=calibrate(finals, everything)).save(out)
         return _saved(report, out)
 
     def adapt(self, material: Material, start: Path, out: Path) -> dict[str, Any]:
@@ -161,7 +162,7 @@ def _penalty_scores(model: AdaptedModel, material: Material) -> dict[float, floa
 
 
 def _final_bleu(model: AdaptedModel, lessons: Sequence[Lesson]) -> list[float]:
-    return bleu_of([outcome.likelier().final for outcome in outcomes_of(model, lessons)], lessons)
+    return bleu_of([outcome.settled(model).final for outcome in outcomes_of(model, lessons)], lessons)
 
 
 def _arms(
@@ -172,7 +173,8 @@ def _arms(
         "extra training": [outcome.draft for outcome in stage2],
         "focuses": plain_revisions(model, stage2),
         "focuses and lookups": [outcome.final for outcome in stage2],
-        "the likelier of that and its draft": [outcome.likelier().final for outcome in stage2],
+        "the likelier of that and its draft": [outcome.settled(model).final for outcome in stage2],
+        "extra training, trimmed": [model.trimmed(outcome.draft) for outcome in stage2],
     }
     return {arm: bleu_of(sentences, lessons) for arm, sentences in arms.items()}
 
