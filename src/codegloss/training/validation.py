@@ -17,7 +17,7 @@ from codegloss.training.examples import Lesson
 
 # The signals overlap, so a small validation set could otherwise make invention raise the confidence.
 _GOOD_SIGNS = ("mean_logprob", "total_logprob", "lowest_logprob", "stages_agree", "nearest")
-_BAD_SIGNS = ("unsupported", "borrowed", "twin", "cut_off")
+_BAD_SIGNS = ("unsupported", "borrowed", "copied", "twin", "cut_off")
 _REPEAT = 0.7  # the `overlap` from which a comment repeats another
 
 
