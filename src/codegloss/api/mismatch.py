@@ -8,7 +8,7 @@ from codegloss.comments.findings import MISMATCH, Finding
 from codegloss.comments.suspects import Suspect
 from codegloss.source.function import Function
 
-MIN_EVIDENCE = 1.6  # about one sound comment in a hundred reaches it
+MIN_EVIDENCE = 1.6  # one or two sound comments in a hundred reach it
 
 
 def mismatch_findings(suspects: Sequence[Suspect], model: Commenter) -> Iterator[Finding]:

@@ -30,7 +30,7 @@ def write(
     prune: Annotated[bool, Option("--prune", help="With --update: remove entries that have no parameter.")] = False,
     style: Annotated[Style | None, Option(help="Of Python's sections. The default is the project's own.")] = None,
     min_confidence: Annotated[
-        float | None, Option(metavar="P", min=0, max=1, help="Hold back summaries less sure than this (0.5).")
+        float | None, Option(metavar="P", min=0, max=1, help="Hold back summaries less sure than this (0.65).")
     ] = None,
     frameworks: Annotated[
         bool, Option("--frameworks", help="Also where a framework reads the docstring, as click and PLY do.")

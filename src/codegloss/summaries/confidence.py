@@ -7,7 +7,7 @@ from codegloss.source.words import content_words, stem
 from codegloss.summaries.method import Outcome
 from codegloss.summaries.protocol import Neighbour
 
-DEFAULT_MIN_CONFIDENCE = 0.5
+DEFAULT_MIN_CONFIDENCE = 0.65
 AGREEMENT = 0.5  # the `overlap` from which two summaries count as saying the same
 _COPY = 0.9
 # They suit nearly any function, so they are evidence neither of agreement nor of invention.

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class LocalModel(AdaptedModel):
-    batch_size = 16  # each step of decoding reads all the weights, however few answers it serves
+    batch_size = 12  # a decoding step reads all the weights for however few answers; more would near 2 GB
 
     def __init__(
         self, folder: ModelFolder, threads: int, precision: Precision | None = None, reuse: bool = True
@@ -31,7 +31,7 @@ class LocalModel(AdaptedModel):
 
     def lanes(self, functions: int) -> int:
         """Two batches side by side keep the cores busier than one batch on all of them."""
-        self._lanes = 2 if self._threads > 1 and functions >= self.batch_size else 1
+        self._lanes = 2 if self._threads > 1 and functions > self.batch_size else 1
         self._local = threading.local()
         _ = self.prompts, self._network()  # in the calling thread, where Ctrl-C can interrupt a first use
         return self._lanes
