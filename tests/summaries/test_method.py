@@ -13,6 +13,7 @@ from codegloss.settings import Settings
 from codegloss.source.function import Span
 from codegloss.source.parsing import lone_function
 from codegloss.summaries.attention import by_attention
+from codegloss.summaries.confidence import DEFAULT_MIN_CONFIDENCE
 from codegloss.summaries.context import Job
 from codegloss.summaries.evidence import trace
 from codegloss.summaries.method import TwoStages
@@ -161,3 +162,10 @@ def test_evidence_covers_only_what_is_left_of_a_trimmed_draft(monkeypatch):
     (outcome,) = TwoStages(model, by_attention, settle=True)([job])
     of_draft, of_summary = ([each.word for each in found] for found in trace(model, outcome, by_deletion=False))
     assert (outcome.final.text, of_summary) == ("Run jobs", ["run", "jobs"]) and "threads" in of_draft
+
+
+@pytest.mark.parametrize(("logprob", "passes"), [(-0.3, True), (-0.4, False)])
+def test_a_model_without_calibration_can_pass_the_default_threshold(summarize, monkeypatch, logprob, passes):
+    monkeypatch.setattr(Caller, "sentence", lambda _, subject: Sentence(subject, "Compress the path", [logprob]))
+    (run,), _ = summarize(CODE, slice(1), interpreter="none")
+    assert (run.confidence >= DEFAULT_MIN_CONFIDENCE) == passes

@@ -12,8 +12,8 @@ AGREEMENT = 0.5  # the `overlap` from which two summaries count as saying the sa
 _COPY = 0.9
 # They suit nearly any function, so they are evidence neither of agreement nor of invention.
 _GENERIC = "return get given specified method function whether true false object instance value new current provided"
-# For a model that has no calibration of its own.
-_UNCALIBRATED = {"bias": 0.5, "mean_logprob": 1.5, "unsupported": -2.0}
+# For a model that has no calibration of its own: a supported summary passes from a mean log-probability of -1/3.
+_UNCALIBRATED = {"bias": 1.12, "mean_logprob": 1.5, "unsupported": -2.0}
 
 
 def confidence(outcome: Outcome, weights: Mapping[str, float]) -> float:
