@@ -14,6 +14,8 @@ from codegloss.training.material import from_corpus, from_project
 from codegloss.training.recipe import Recipe
 from codegloss.training.stages import Run
 
+_WORK_VERSION = 2  # of what a run's steps keep; another release's must not be resumed
+
 
 def train_on_corpus(
     corpus: Path, model: ModelFolder, fresh: bool, recipe: Recipe, out: Path, threads: int
@@ -42,7 +44,7 @@ def _run(model: ModelFolder, recipe: Recipe, out: Path, threads: int, *inputs: o
     if (out / CARD).exists():
         raise FileError(out, "already holds a model; name another folder")
     out.mkdir(parents=True, exist_ok=True)
-    work = cache_folder("training", digest(model.weights_id(), recipe, str(out.resolve()), inputs))
+    work = cache_folder("training", digest(_WORK_VERSION, model.weights_id(), recipe, str(out.resolve()), inputs))
     yield Run(model.base(), model.card, recipe, work, threads), work / "model"
     shutil.copytree(work / "model", out, dirs_exist_ok=True)
     for name in BASE_FILES if model.local_base else ():  # whoever named a checkpoint may have no network
