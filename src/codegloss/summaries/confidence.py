@@ -9,7 +9,7 @@ from codegloss.summaries.protocol import Neighbour
 
 DEFAULT_MIN_CONFIDENCE = 0.65
 AGREEMENT = 0.5  # the `overlap` from which two summaries count as saying the same
-_COPY = 0.9
+COPY = 0.9  # and from which one is a copy of the other
 # They suit nearly any function, so they are evidence neither of agreement nor of invention.
 _GENERIC = "return get given specified method function whether true false object instance value new current provided"
 # For a model that has no calibration of its own: a supported summary passes from a mean log-probability of -1/3.
@@ -47,7 +47,7 @@ def signals(outcome: Outcome) -> dict[str, float]:
         "nearest": max((near.closeness for near in neighbours), default=0) / 10,
         "has_neighbours": bool(neighbours),
         "borrowed": math.log1p(len(said & context - name - code)),
-        "copied": any(overlap(final.text, near.summary) >= _COPY for near in neighbours),
+        "copied": any(overlap(final.text, near.summary) >= COPY for near in neighbours),
         "twin": max((_taken_for_a_twin(final.text, own, near) for near in neighbours), default=0),
         "code_words": math.log1p(len(code)),
         "cut_off": not final.complete,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codegloss.retrieval.index import Index
-from codegloss.summaries.confidence import overlap, stems
+from codegloss.summaries.confidence import COPY, overlap, stems
 from codegloss.summaries.context import Job, Project
 from codegloss.summaries.prompt import Prompts
 from codegloss.summaries.protocol import Hints, Subject
@@ -90,7 +90,7 @@ class Curriculum:
                 neighbours=self.full.subject(self.random.choice(self.pairs).function).context.neighbours
             )
         if mode in ("differing", "unrelated"):  # only neighbours that must not be copied
-            differing = tuple(near for near in context.neighbours if overlap(near.summary, pair.summary) < 0.9)
+            differing = tuple(near for near in context.neighbours if overlap(near.summary, pair.summary) < COPY)
             context = context._replace(neighbours=differing)
         if self.random.random() < (0.7 if mode == "missing" else 0.35):
             context = context._replace(class_purpose="", module_purpose="")

@@ -19,9 +19,10 @@ LABELS = Path(__file__).with_name("labels.tsv")
 
 def labelled_pairs(package: Package) -> Iterator[Pair]:
     """Yield the package's labelled functions. They have no `doc`, so they never serve as context."""
-    by_path = _labels(LABELS).get((package.name, package.version))
-    for path, raw in package.files() if by_path else ():
-        if by_path and (by_line := by_path.get(path)):
+    if not (by_path := _labels(LABELS).get((package.name, package.version))):
+        return
+    for path, raw in package.files():
+        if by_line := by_path.get(path):
             for function in functions_in(decode_source(raw, path, package.language), tolerant=True):
                 if summary := by_line.get((function.line, function.short_name)):
                     yield Pair.bare(function, summary)
