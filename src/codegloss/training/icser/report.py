@@ -1,7 +1,8 @@
 """The study's report, in Markdown."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, stdev
 
@@ -14,6 +15,8 @@ from codegloss.training.icser.published import PUBLISHED
 from codegloss.training.markdown import fenced, table, text
 
 _CONTROLS = ("draft", "random", "extra-training")
+_OVER = [f"Over {arm}" for arm in _CONTROLS]
+_CHOSEN = "chosen interpreter"
 
 
 def report(results: Results, data: Data) -> str:
@@ -34,8 +37,11 @@ def report(results: Results, data: Data) -> str:
         ),
         "## What is left of the gain",
         "BLEU-DC of the interpreter that did better on validation data, minus each control's, with the interval and a "
-        "paired Wilcoxon test. Each function's score is its mean over seeds.",
-        table(["Language", "Model", "Interpreter", *(f"Over {arm}" for arm in _CONTROLS)], _gains(results)),
+        "paired Wilcoxon test. Each function's score is its mean over seeds. The intervals cover the choice of test "
+        "functions, not the luck of training.",
+        table(["Language", "Model", "Interpreter", *_OVER], _gains(results)),
+        "The same for all models together: each function's score is its mean over the models.",
+        table(["Language", "Arm", *_OVER], _pooled_gains(results)),
         "## Does stage 1 read the code?",
         "It counts as reading if its interval over both baselines lies above zero.",
         table(["Language", "Model", "Draft", "Most frequent summary", "Inputs shuffled", "Reads"], _reading(results)),
@@ -75,9 +81,25 @@ def _gains(results: Results) -> Iterator[list[object]]:
     for (language, _), arms in results.rows.items():
         if best := chosen_interpreter(arms):
             scores = {arm: _by_function(cells, results.tests[language]) for arm, cells in arms.items()}
-            gains = (paired(scores[best], scores[arm]) if arm in arms else None for arm in _CONTROLS)
-            shown = ("{:+.2f} ({:+.2f} to {:+.2f}), p = {:.2g}".format(*gain) if gain else "" for gain in gains)
-            yield [language, arms[best][0].title, best, *shown]
+            yield [language, arms[best][0].title, best, *_over_controls(best, scores)]
+
+
+def _pooled_gains(results: Results) -> Iterator[list[object]]:
+    """A model counts once, however many seeds it has."""
+    by_language = {language: defaultdict[str, list[list[float]]](list) for language in results.tests}
+    for (language, _), arms in results.rows.items():
+        chosen = {_CHOSEN: arms[best]} if (best := chosen_interpreter(arms)) else {}
+        for arm, cells in (chosen | arms).items():
+            by_language[language][arm].append(_by_function(cells, results.tests[language]))
+    for language, by_arm in sorted(by_language.items()):
+        scores = {arm: np.mean(models, 0).tolist() for arm, models in by_arm.items()}
+        yield from ([language, arm, *_over_controls(arm, scores)] for arm in scores if arm != "draft")
+
+
+def _over_controls(arm: str, scores: Mapping[str, Sequence[float]]) -> Iterator[str]:
+    for control in _CONTROLS:
+        gain = paired(scores[arm], scores[control]) if control in scores and control != arm else None
+        yield "{:+.2f} ({:+.2f} to {:+.2f}), p = {:.2g}".format(*gain) if gain else ""
 
 
 def _reading(results: Results) -> Iterator[list[object]]:
