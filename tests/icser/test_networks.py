@@ -1,5 +1,6 @@
 """What makes each of the five models itself, and the search that they share."""
 
+import copy
 import random
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ import pytest
 import torch
 
 from codegloss.research.beam import beam_search
+from codegloss.research.device import FAST_TYPE
 from codegloss.research.folder import network_class
 from codegloss.research.network import Example
 from codegloss.research.sizes import ARCHITECTURES, Sizes
@@ -92,6 +94,18 @@ def test_a_deletion_prunes_the_parsed_tree():
 def test_each_model_overfits_a_small_set(trained, architecture):
     drafts = ResearchModel(trained(architecture)[0]).draft([subject_of(row.code) for row in ROWS])
     assert [draft.text.lower() for draft in drafts] == [row.reference.lower() for row in ROWS]
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_bfloat16_writes_what_float32_does(trained, architecture):
+    """T5's pieces are numbered past 256, where bfloat16 skips whole numbers."""
+    exact, examples = trained(architecture)
+    fast = copy.deepcopy(exact)
+    fast.sizes = replace(fast.sizes, bfloat16=True)
+    wanted, got = (beam_search(each, [example.input for example in examples], 2) for each in (exact, fast))
+    assert [each.tokens for each in got] == [each.tokens for each in wanted]
+    assert [sum(each.logprobs) for each in got] == pytest.approx([sum(each.logprobs) for each in wanted], abs=0.1)
+    assert (got != wanted) == (torch.bfloat16 == FAST_TYPE)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES[:4])

@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,11 @@ import codegloss
 from codegloss.errors import CodeglossError
 from codegloss.research.sizes import Sizes
 from codegloss.training.icser import loop, ratings
-from codegloss.training.icser.cells import Results
+from codegloss.training.icser.cells import Cell, Results
+from codegloss.training.icser.cells import TestSet as Held
+from codegloss.training.icser.experiment import run_experiment
 from codegloss.training.icser.plan import Data, Group, Plan
+from codegloss.training.icser.report import report
 from codegloss.training.icser.splits import load_splits
 from codegloss.training.icser.stages import Stages
 from codegloss.training.icser.toy import toy_rows
@@ -77,7 +81,41 @@ def test_every_cell_is_scored_once(study):
     )
     files = {file: file.stat().st_mtime_ns for file in folder.glob("*/**/*") if file.is_file()}
     assert run() == cells and files == {file: file.stat().st_mtime_ns for file in files}
-    assert "| python | ncs | draft | 1 |" in (report := (folder / "report.md").read_text()) and "25.24, 38.47" in report
+    assert "| python | ncs | draft | 1 |" in (text := (folder / "report.md").read_text()) and "25.24, 38.47" in text
+
+
+def test_a_study_goes_on_in_any_arithmetic_but_at_no_other_size(tmp_path):
+    group = Group("codenn", "python", 0, Sizes(width=8, epochs=1))
+    data = Data("toy", train=16, validation=4, test=4)
+
+    def run(**changes):
+        return run_experiment([group._replace(sizes=replace(group.sizes, **changes))], ["draft"], data, tmp_path, 1)
+
+    first, claim = run(), tmp_path / group.name / "sizes.json"
+    as_0_3_0_wrote = {name: value for name, value in json.loads(claim.read_text()).items() if name != "bfloat16"}
+    claim.write_text(json.dumps(as_0_3_0_wrote))
+    assert run(bfloat16=True).cells == first.cells
+    with pytest.raises(codegloss.FileError, match="width = 8, not 16"):
+        run(width=16)
+
+
+def test_the_report_takes_each_control_from_the_interpreter_that_validation_chose():
+    right, wrong = "return the user name .", "x"
+    # How many of four functions that each arm gets right. On the test, `attention` would be the better choice.
+    hits = {"draft": 0, "deletion": 3, "attention": 4, "random": 1, "extra-training": 2}
+    cells = [
+        Cell(model, arm, "java", seed, "", 0, 0, None, arm == "deletion", 1, 0, 0, [right] * n + [wrong] * (4 - n))
+        for model, seed in [("ncs", 0), ("codenn", 0), ("codenn", 1)]
+        for arm, n in (hits if model == "ncs" else dict.fromkeys(hits, 0)).items()
+    ]
+    text = report(Results({"java": Held(["f()"] * 4, [right] * 4, wrong, {})}, cells), Data())
+
+    def gains(start):
+        return re.findall(r"\| ([+-][\d.]+) \(", next(line for line in text.splitlines() if re.match(start, line)))
+
+    assert gains(r"\| java \| ncs \| deletion \| \+") == ["+75.00", "+50.00", "+25.00"]
+    assert gains(r"\| java \| chosen interpreter") == ["+37.50", "+25.00", "+12.50"]
+    assert gains(r"\| java \| extra-training") == ["+25.00", "+12.50"]
 
 
 @pytest.mark.parametrize("group", ["deepcom-python-0/deletion", "ncs-python-0/attention", "t5-python-0/attention"])
@@ -157,7 +195,7 @@ def test_a_bad_plan_is_refused_by_name(tmp_path, text):
 
 
 def test_the_presets_have_the_promised_cells():
-    assert [len(Plan(name).groups) for name in ("smoke", "cpu", "paper")] == [10, 18, 30]
+    assert [len(Plan(name).groups) for name in ("smoke", "cpu", "paper")] == [10, 14, 30]
     assert [Plan("paper").sizes["ncs", language].code_cap for language in ("python", "java")] == [400, 150]
 
 

@@ -29,7 +29,7 @@ class AstAttendGru(WordNetwork):
         self.decoder = nn.GRU(sizes.embedding, width, batch_first=True)
         # The original flattens all summary positions into one softmax. This head runs for each step.
         dense = nn.Linear(3 * width, width), nn.ReLU(), nn.Dropout(sizes.dropout)
-        self.output = nn.Sequential(*dense, nn.Linear(width, len(self.summary_words)), nn.LogSoftmax(-1))
+        self.output = nn.Sequential(*dense, nn.Linear(width, len(self.summary_words)))
 
     @classmethod
     def words_in(cls, stream: str, nodes: Sequence[Node]) -> list[str]:
@@ -51,4 +51,5 @@ class AstAttendGru(WordNetwork):
     def decode(self, memory: Sequence[Tensor], state: Any, tokens: Tensor, wanted: Tensor) -> Step:
         states, last = self.decoder(self.summary_embedding(tokens), state[0][None])
         (from_code, weights), (from_tree, _) = attend(states, *memory[:2]), attend(states, *memory[2:])
-        return Step(self.output(torch.cat([from_code, from_tree, states], -1)[wanted]), weights, [last[0]])
+        logits = self.output(torch.cat([from_code, from_tree, states], -1)[wanted])
+        return Step(logits.float().log_softmax(-1), weights, [last[0]])

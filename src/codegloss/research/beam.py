@@ -14,9 +14,13 @@ class Hypothesis(NamedTuple):
     looks: list[int]  # the token of code that each step attended to most
 
 
-@torch.inference_mode()
 def beam_search(network: Network, inputs: Sequence[Input], width: int) -> list[Hypothesis]:
     """Return each input's summary with the best mean log-probability. Finished ones keep their place in the beam."""
+    with torch.no_grad(), network.arithmetic():  # in inference mode, every step would convert the weights again
+        return _search(network, inputs, width)
+
+
+def _search(network: Network, inputs: Sequence[Input], width: int) -> list[Hypothesis]:
     memory, state = network.start(inputs)
     device, cap = memory[0].device, network.sizes.summary_cap
     sources = torch.arange(len(inputs), device=device)

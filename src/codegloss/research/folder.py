@@ -12,6 +12,7 @@ from codegloss.errors import FileError
 from codegloss.research.attendgru import AstAttendGru
 from codegloss.research.codenn import CodeNN
 from codegloss.research.deepcom import DeepCom
+from codegloss.research.device import DEVICE
 from codegloss.research.ncs import Ncs
 from codegloss.research.network import Network
 from codegloss.research.sizes import Architecture, Sizes
@@ -65,7 +66,7 @@ def open_folder(folder: Path, threads: int | None = None) -> ResearchModel:
         for name in _WEIGHTS[: card["stages"]]:
             network = network_class(card["architecture"])(Sizes(**card["sizes"]), card["tables"])
             load_model(network, folder / name)
-            networks.append(network.to("cuda" if torch.cuda.is_available() else "cpu"))
+            networks.append(network.to(DEVICE))
         identity = digest([stamp(folder / name) for name in (RESEARCH_CARD, *_WEIGHTS)])
         return ResearchModel(networks[0], networks[1] if networks[1:] else None, card["interpreter"], identity)
     except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:

@@ -8,7 +8,7 @@ from codegloss.research.vocabulary import PAD
 
 def attend(queries: Tensor, states: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
     """Masked dot-product attention. Return the contexts [batch, steps, width] and weights [batch, steps, tokens]."""
-    weights = (queries @ states.mT).masked_fill((tokens == PAD)[:, None], -torch.inf).softmax(-1)
+    weights = (queries @ states.mT).masked_fill((tokens == PAD)[:, None], -torch.inf).float().softmax(-1)
     return weights @ states, weights
 
 
@@ -33,4 +33,4 @@ class AttentionalOutput(nn.Module):
         )
 
     def forward(self, states: Tensor, contexts: Tensor) -> Tensor:
-        return torch.log_softmax(self.layers(torch.cat([states, contexts], -1)), -1)
+        return torch.log_softmax(self.layers(torch.cat([states, contexts], -1)).float(), -1)

@@ -54,7 +54,8 @@ class Ncs(WordNetwork):
             states, past, weights = layer(states, state[own], sources[own], (copies == PAD)[:, None, None])
             after += past
         _, pointed = attend(self.copy_query(states) / self.sizes.width**0.5, code, copies)
-        gate = self.gate(states[wanted]).sigmoid()
-        chances = nn.functional.pad((1 - gate) * self.output(states[wanted]).softmax(-1), (0, copies.shape[1]))
+        gate = self.gate(states[wanted]).float().sigmoid()
+        written = self.output(states[wanted]).float().softmax(-1)
+        chances = nn.functional.pad((1 - gate) * written, (0, copies.shape[1]))
         chances = chances.scatter_add(1, copies[wanted.nonzero()[:, 0]], gate * pointed[wanted])
         return Step((chances + 1e-20).log(), weights.mean(1), after)

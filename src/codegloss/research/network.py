@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, ClassVar, NamedTuple
 
 import torch
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from codegloss.evaluation.metrics import like_a_reference
+from codegloss.research.device import DEVICE, FAST_TYPE
 from codegloss.research.sizes import Sizes
 from codegloss.research.tree import Node, Token, within, words_of
 from codegloss.research.vocabulary import END, PAD, SEPARATOR, START, UNKNOWN, Vocabulary
@@ -69,6 +70,10 @@ class Network(nn.Module, ABC):
     def select(self, state: Any, rows: Tensor) -> Any:
         return [part[rows] for part in state]
 
+    def arithmetic(self) -> torch.autocast:
+        """Return the context in which to encode and decode."""
+        return torch.autocast(DEVICE.type, torch.bfloat16, self.sizes.bfloat16 and torch.bfloat16 == FAST_TYPE)
+
     def start(self, inputs: Sequence[Input]) -> tuple[list[Tensor], Any]:
         return self.encode(*map(self.padded, zip(*(each.streams for each in inputs), strict=True)))
 
@@ -80,7 +85,8 @@ class Network(nn.Module, ABC):
         """Return the mean loss of a summary, with teacher forcing."""
         targets = self.padded([each.target for each in batch])
         fed = torch.cat([torch.full_like(targets[:, :1], self.first), targets[:, :-1]], 1)
-        step = self.decode(*self.start([each.input for each in batch]), fed, targets != PAD)
+        with self.arithmetic():
+            step = self.decode(*self.start([each.input for each in batch]), fed, targets != PAD)
         return nn.functional.nll_loss(step.logprobs, targets[targets != PAD], reduction="sum") / len(batch)
 
 
@@ -110,7 +116,7 @@ class WordNetwork(Network):
         self, nodes: Sequence[Node], focuses: Sequence[Span] | None
     ) -> tuple[list[Token], list[str] | None]:
         focus = [token.text for token in words_of(within(nodes, focuses or ()))][: self.sizes.focus_cap]
-        return words_of(nodes)[: self.sizes.code_cap], None if focuses is None else focus
+        return list(islice(words_of(nodes), self.sizes.code_cap)), None if focuses is None else focus
 
     def joined(self, code: Sequence[Token], focus: Sequence[str] | None) -> Input:
         stream = self.code_words.numbers(token.text for token in code)

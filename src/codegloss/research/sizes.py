@@ -23,6 +23,7 @@ class Sizes:
     focus_cap: int = 32
     summary_cap: int = 30
     beam: int = 1
+    bfloat16: bool = False  # multiply in it where the hardware can; the weights stay float32
     batch: int = 32
     optimizer: Literal["adam", "adamw", "sgd"] = "adam"
     rate: float = 1e-3

@@ -85,7 +85,8 @@ class T5(Network):
     def decode(self, memory: Sequence[Tensor], state: Any, tokens: Tensor, wanted: Tensor) -> Step:
         inputs = {"encoder_outputs": (memory[0],), "attention_mask": memory[1], "decoder_input_ids": tokens}
         output = self.t5(**inputs, cache=state, use_cache=not self.training, output_attentions=True)
-        return Step(output.logits[wanted].log_softmax(-1), output.cross_attentions[-1].mean(1), output.cache)
+        logprobs = output.logits[wanted].float().log_softmax(-1)
+        return Step(logprobs, output.cross_attentions[-1].mean(1), output.cache)
 
     def select(self, state: Any, rows: Tensor) -> Any:
         if state is not None:

@@ -35,14 +35,14 @@ def tree_of(subject: Subject) -> list[Node]:
     return [node for node in nodes if not subject.code[node.span.start : node.span.end].isspace()]
 
 
-def words_of(nodes: Sequence[Node]) -> list[Token]:
+def words_of(nodes: Sequence[Node]) -> Iterator[Token]:
     """Replace strings and numbers, split identifiers, and keep punctuation."""
-    return [
+    return (
         Token(word, node.span)
         for node in nodes
         if node.text
         for word in ([node.placeholder] if node.placeholder else split_words(node.text) or [node.text])
-    ]
+    )
 
 
 def label(node: Node, values: bool = True) -> str:

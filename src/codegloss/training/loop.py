@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import torch
 from peft.helpers import disable_input_dtype_casting
 
+from codegloss.research.device import DEVICE
 from codegloss.storage import whole_or_not_at_all
 from codegloss.training.examples import Example
-from codegloss.training.network import DEVICE, loss_of
+from codegloss.training.network import loss_of
 
 CHECKPOINT_SECONDS = 120.0
 _WARM_UP = 0.03  # of the pass

@@ -11,11 +11,10 @@ import transformers
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import save_file
 
+from codegloss.research.device import DEVICE, FAST_TYPE
 from codegloss.runtime.folders import ADAPTER_FILES
 from codegloss.training.examples import Example
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-FAST_TYPE = torch.bfloat16 if DEVICE.type == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
 _PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _PADDING = 254  # a role of its own, which no real token sees
 

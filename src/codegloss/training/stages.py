@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import torch
 
 from codegloss.evaluation.statistics import bootstrap, paired
+from codegloss.research.device import DEVICE
 from codegloss.runtime.folders import Card, ModelFolder
 from codegloss.runtime.prepare import prepared
 from codegloss.runtime.shape import Shape
@@ -29,7 +30,7 @@ from codegloss.training.examples import Example, Lesson
 from codegloss.training.heads import choose_heads
 from codegloss.training.loop import Schedule, fit
 from codegloss.training.material import NO_COMMENTS, WITH_CONTEXT, Material
-from codegloss.training.network import DEVICE, load_trainable, save_adapter
+from codegloss.training.network import load_trainable, save_adapter
 from codegloss.training.recipe import Recipe
 from codegloss.training.torch_model import TorchModel
 from codegloss.training.validation import bleu_of, calibrate, outcomes_of, plain_revisions

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from codegloss.research.device import DEVICE, FAST_TYPE
 from codegloss.runtime.engine import MAX_NEW_TOKENS, Completion, Decoding, Request
 from codegloss.runtime.folders import ModelFolder
 from codegloss.storage import digest
 from codegloss.summaries.adapted import AdaptedModel
 from codegloss.summaries.prompt import Prompts
-from codegloss.training.network import DEVICE, FAST_TYPE, load_merged
+from codegloss.training.network import load_merged
 
 _BATCH_TOKENS = 160_000 if DEVICE.type == "cuda" else 4000
 

@@ -64,8 +64,12 @@ def _claim(file: Path, settings: dict[str, object]) -> None:
     file.parent.mkdir(exist_ok=True)
     if not file.exists():
         write_json(file, settings)
-    elif json.loads(file.read_text()) != json.loads(json.dumps(settings)):
-        raise FileError(file, "this folder holds a run with other settings; name another --out")
+        return
+    stored, wanted = json.loads(file.read_text()), json.loads(json.dumps(settings))
+    # The hardware has its say in the arithmetic anyway, so a study may go on in another.
+    if changed := [name for name, value in wanted.items() if name != "bfloat16" and stored.get(name) != value]:
+        name = changed[0]
+        raise FileError(file, f"holds a run with {name} = {stored.get(name)}, not {wanted[name]}; name another --out")
 
 
 def _log_to_standard_error() -> None:

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch.nn.functional import cross_entropy, normalize
 
+from codegloss.research.device import DEVICE, FAST_TYPE
 from codegloss.retrieval.passages import MOST_TOKENS
-from codegloss.training.network import DEVICE, FAST_TYPE
 from codegloss.training.search.queries import Item, batches
 
 _SHARPNESS = 20.0
