@@ -47,12 +47,24 @@ class ResearchModel(Summarizer):
         return _sentences(self.reviser, subjects, inputs)
 
     def redraft(self, draft: Sentence, mutants: Sequence[Subject]) -> list[str]:
+        return self.redraft_each([draft], [mutants])[0]
+
+    def redraft_each(self, drafts: Sequence[Sentence], mutants: Sequence[Sequence[Subject]]) -> list[list[str]]:
         """A deletion beyond the cap changes nothing that the network reads."""
-        whole, *inputs = (self.drafter.read(tree_of(each))._replace(spans=()) for each in (draft.subject, *mutants))
-        new = [each for each in dict.fromkeys(inputs) if each != whole]
-        sentences = _sentences(self.drafter, [draft.subject] * len(new), new)
-        texts = {whole: draft.text} | {each: sentence.text for each, sentence in zip(new, sentences, strict=True)}
-        return [texts[each] for each in inputs]
+        texts = {self._read(draft.subject): draft.text for draft in drafts}
+        inputs = [list(map(self._read, each)) for each in mutants]
+        new = {
+            source: draft.subject
+            for draft, sources in zip(drafts, inputs, strict=True)
+            for source in sources
+            if source not in texts
+        }
+        sentences = _sentences(self.drafter, list(new.values()), list(new))
+        texts |= {source: sentence.text for source, sentence in zip(new, sentences, strict=True)}
+        return [[texts[source] for source in sources] for sources in inputs]
+
+    def _read(self, subject: Subject) -> Input:
+        return self.drafter.read(tree_of(subject))._replace(spans=())
 
 
 def _sentences(network: Network, subjects: Sequence[Subject], inputs: Sequence[Input]) -> list[Sentence]:

@@ -1,6 +1,6 @@
 """The black-box interpreter, ICSER's Algorithm 1: an expression is a focus if deleting it loses a word of the draft."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codegloss.source.excerpt import squeeze
@@ -27,13 +27,17 @@ def by_plain_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[lis
 
 def by_deletion(model: Summarizer, drafts: Sequence[Sentence]) -> list[list[Evidence]]:
     """The same focuses, sooner: each distinct mutant runs once, and the model may take its own short cuts."""
-    evidence = []
-    for draft in drafts:
-        variants = mutants(draft.subject, isinstance(model, NeedsValidSyntax))
-        distinct = {squeeze(mutant.code): mutant for mutant in variants.values()}
-        answers = dict(zip(distinct, model.redraft(draft, list(distinct.values())), strict=True))
-        evidence.append(_evidence(draft, {span: answers[squeeze(mutant.code)] for span, mutant in variants.items()}))
-    return evidence
+    batches = (drafts[start : start + model.batch_size] for start in range(0, len(drafts), model.batch_size))
+    return [evidence for batch in batches for evidence in _by_deletion_together(model, batch)]
+
+
+def _by_deletion_together(model: Summarizer, drafts: Sequence[Sentence]) -> Iterator[list[Evidence]]:
+    variants = [mutants(draft.subject, isinstance(model, NeedsValidSyntax)) for draft in drafts]
+    distinct = [{squeeze(mutant.code): mutant for mutant in each.values()} for each in variants]
+    texts = model.redraft_each(drafts, [list(each.values()) for each in distinct])
+    for draft, its_variants, codes, its_texts in zip(drafts, variants, distinct, texts, strict=True):
+        answers = dict(zip(codes, its_texts, strict=True))
+        yield _evidence(draft, {span: answers[squeeze(mutant.code)] for span, mutant in its_variants.items()})
 
 
 def mutants(subject: Subject, placeholders: bool = False) -> dict[Span, Subject]:

@@ -112,6 +112,10 @@ class Summarizer(ABC):
         """Draft variants of one subject. An answer may stop once it holds all the draft's meaningful words."""
         return [sentence.text for sentence in self.draft(mutants)]
 
+    def redraft_each(self, drafts: Sequence[Sentence], mutants: Sequence[Sequence[Subject]]) -> list[list[str]]:
+        """The same for several subjects, whose variants a model may put in one batch."""
+        return list(map(self.redraft, drafts, mutants))
+
     def describe(self, parts: Sequence[tuple[Subject, Part]]) -> list[Sentence]:
         """Describe parameters, results and exceptions."""
         raise CodeglossError("this model cannot describe parameters")
