@@ -57,10 +57,10 @@ def trained(tmp_path_factory, tiny_t5):
 
 
 def first_step(network, *streams):
-    tokens = torch.tensor([[network.first]])
+    tokens = network.padded([[network.first]])
     with torch.no_grad():
         return network.decode(
-            *network.encode(*(torch.tensor([each]) for each in streams)), tokens, tokens >= 0
+            *network.encode(*(network.padded([each]) for each in streams)), tokens, tokens >= 0
         ).logprobs
 
 
@@ -151,7 +151,7 @@ def test_ncs_copies_a_word_outside_its_vocabulary(tmp_path):
 
 def logprobs_after(network, source, tokens):
     """Without any cached state, batching or padding."""
-    fed = torch.tensor([[network.first, *tokens]])
+    fed = network.padded([[network.first, *tokens]])
     with torch.no_grad():
         return network.decode(*network.start([source]), fed, fed >= 0).logprobs
 

@@ -23,6 +23,9 @@ def icser(
     ] = None,
     format: options.Format = None,
     threads: options.Threads = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Models to train at once. Default: one for each thread, or one on a GPU.")
+    ] = None,
 ) -> None:
     """Test ICSER on five summarizers, against random focuses and equal extra training.
 
@@ -38,7 +41,7 @@ def icser(
     plan, threads = Plan(str(file or preset)), threads or available_cores()
     source = str(corpus or plan.data.source) or _our_corpus(out / "corpus", threads)
     data = replace(plan.data, source=source if source == "toy" else str(Path(source).resolve()))
-    results = run_experiment(plan.groups, plan.arms, data, out, threads)
+    results = run_experiment(plan.groups, plan.arms, data, out, threads, workers)
     (out / "report.md").write_text(text := report(results, data), "utf-8")
     if format == "jsonl":
         for cell in results.cells:

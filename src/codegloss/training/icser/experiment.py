@@ -27,7 +27,9 @@ _log = logging.getLogger("codegloss")
 _splits = lru_cache(1)(load_splits)
 
 
-def run_experiment(groups: Sequence[Group], arms: Sequence[Arm], data: Data, out: Path, threads: int) -> Results:
+def run_experiment(
+    groups: Sequence[Group], arms: Sequence[Arm], data: Data, out: Path, threads: int, workers: int | None = None
+) -> Results:
     out.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(out / ".lock").acquire(blocking=False)
@@ -40,8 +42,8 @@ def run_experiment(groups: Sequence[Group], arms: Sequence[Arm], data: Data, out
         # The slowest first, and each language's together, so that its functions are seldom read again.
         waiting = [group for group in groups if not all(_cell_file(out, group, arm).exists() for arm in arms)]
         waiting.sort(key=lambda group: (group.model != "t5", group.language))
-        # Small networks gain little from threads, so each core takes a group of its own.
-        workers = 1 if torch.cuda.is_available() else min(threads, len(waiting))
+        # Small networks gain little from threads, so each core takes a group. Two large ones could fill a GPU.
+        workers = min(workers or (1 if torch.cuda.is_available() else threads), len(waiting))
         work = partial(_run_group, arms, data, out, max(1, threads // max(1, workers)))
         if workers > 1:
             with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _log_to_standard_error) as pool:
