@@ -195,7 +195,7 @@ def test_a_bad_plan_is_refused_by_name(tmp_path, text):
 
 
 def test_the_presets_have_the_promised_cells():
-    assert [len(Plan(name).groups) for name in ("smoke", "cpu", "paper")] == [10, 26, 30]
+    assert [len(Plan(name).groups) for name in ("smoke", "cpu", "paper")] == [10, 14, 30]
     assert [Plan("paper").sizes["ncs", language].code_cap for language in ("python", "java")] == [400, 150]
 
 
