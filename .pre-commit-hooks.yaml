@@ -3,6 +3,7 @@
   description: Report doc comments that disagree with their function's signature. Needs no model.
   entry: codegloss check --no-mismatch
   language: python
+  language_version: python3.14
   types_or: [python, java]
   files: \.(pyw?|java)$
   require_serial: true
@@ -11,6 +12,7 @@
   description: Add missing doc comments and bring existing sections in line with the signature.
   entry: codegloss write --update
   language: python
+  language_version: python3.14
   types_or: [python, java]
   files: \.(pyw?|java)$
   require_serial: true

@@ -8,6 +8,7 @@ python run.py --test [ARGUMENTS]   the tests; the arguments go to pytest
 import contextlib
 import hashlib
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,29 +16,32 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+INSTALL = ["-m", "pip", "install", "--quiet", "--editable"]
 
 # PyPI's PyTorch is the CPU build on macOS and Windows, but on Linux it brings gigabytes of CUDA.
-TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch==2.13.0"
+# pip prefers the CPU build of the same version from here.
 TORCH_CPU_WHEELS = "https://download.pytorch.org/whl/cpu/torch/"  # unless PIP_FIND_LINKS names another place
 
 
 def main(arguments):
-    if sys.version_info < (3, 11):  # noqa: UP036
-        stop("Python 3.11 or later is needed; this is " + sys.version.split()[0])
+    wanted = (ROOT / ".python-version").read_text().strip()  # ONNX Runtime has no build for a later one
+    if wanted != "{}.{}".format(*sys.version_info):
+        python = shutil.which(f"python{wanted}") or stop(f"this needs Python {wanted}, as python{wanted} on the PATH")
+        become([python, __file__, *arguments])
     if arguments[:1] == ["--test"]:
-        requirements = ["--editable", ".[train,meteor,ray,dev]", TORCH]
-        scripts = prepare(ROOT / ".venv-test", requirements, {"PIP_FIND_LINKS": TORCH_CPU_WHEELS})
+        steps = [[*INSTALL, ".[train,meteor,ray,dev]"], ["install_gensim.py"]]
+        scripts = prepare(ROOT / ".venv-test", steps, {"PIP_FIND_LINKS": TORCH_CPU_WHEELS})
         os.environ["PATH"] = os.pathsep.join([str(scripts), os.environ.get("PATH", os.defpath)])
         os.chdir(ROOT)
         become([str(scripts / "pytest"), *arguments[1:]])
     else:
         # Not `python -m codegloss`, which would let files in the current folder stand in for our imports.
-        become([str(prepare(ROOT / ".venv", ["--editable", "."], {}) / "codegloss"), *arguments])
+        become([str(prepare(ROOT / ".venv", [[*INSTALL, "."]], {}) / "codegloss"), *arguments])
 
 
-def prepare(folder, requirements, pip_defaults):
+def prepare(folder, steps, pip_defaults):
     """Make or update an environment unless it is current, and return the folder of its programs."""
-    recipe = repr((str(ROOT), requirements, (ROOT / "pyproject.toml").read_bytes()))
+    recipe = repr((str(ROOT), sys.version, steps, (ROOT / "pyproject.toml").read_bytes()))
     fingerprint = hashlib.sha256(recipe.encode()).hexdigest()
     stamp = folder / "installed"
     python = folder / SCRIPTS / ("python.exe" if os.name == "nt" else "python")
@@ -51,8 +55,11 @@ def prepare(folder, requirements, pip_defaults):
             if not is_current():  # another run may have finished while this one waited
                 print(f"codegloss: setting up {folder}; later runs skip this", file=sys.stderr)
                 stamp.unlink(missing_ok=True)
+                for link in python.parent.glob("python*"):  # venv would keep those to an older Python
+                    link.unlink()
                 step([sys.executable, "-I", "-m", "venv", str(folder)], {})
-                step([str(python), "-I", "-m", "pip", "install", "--quiet", *requirements], pip_defaults)
+                for arguments in steps:
+                    step([str(python), "-I", *arguments], pip_defaults)
                 stamp.write_text(fingerprint)
     return folder / SCRIPTS
 
@@ -69,7 +76,7 @@ def step(command, defaults):
     """Run a step of the setup, away from the standard input and output that belong to the user's command."""
     environment = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", **defaults, **os.environ}
     if subprocess.call(command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr):
-        stop(f"`{command[3]}` failed for the reason above; run the command again once that is mended")
+        stop(f"`{' '.join(command[2:])}` failed for the reason above; run the command again once that is mended")
 
 
 def become(command):

@@ -39,7 +39,7 @@ def main():
                 "draft": [each.draft for each in summaries],
                 "copy": nearest,
             }
-            scores = {name: list(map(smoothed_bleu, references, column)) for name, column in texts.items()}
+            scores = {name: list(map(smoothed_bleu, references, column, strict=True)) for name, column in texts.items()}
             ranked = [
                 score
                 for _, score in sorted(

@@ -55,6 +55,7 @@ def main():
                 smoothed_bleu,
                 references,
                 (each.summary for each in predictions(Session(settings, model=model), entries)),
+                strict=True,
             )
         )
         for model in (rounded, exact)

@@ -45,7 +45,7 @@ def main(folders: list[Path]) -> None:
                 (copy := bare / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
                 try:
                     copy.write_text(without_comments(file), "utf-8")
-                except (codegloss.FileError, SyntaxError):
+                except codegloss.FileError, SyntaxError:
                     continue
             found = survey([bare], Settings(), on_error=ignore)
         rows = chance.sample(range(len(found.functions)), SAMPLE)

@@ -22,7 +22,8 @@ def test_it_installs_once_and_passes_on_the_folder_arguments_streams_and_exit_co
     checkout, elsewhere = tmp_path / "a checkout", tmp_path / "elsewhere"
     checkout.mkdir()
     elsewhere.mkdir()
-    shutil.copy(Path(__file__).parents[1] / "run.py", checkout)
+    for name in ("run.py", ".python-version"):
+        shutil.copy(Path(__file__).parents[1] / name, checkout)
     (checkout / "pyproject.toml").write_text(PYPROJECT)
     (checkout / "backend.py").write_text(BACKEND)
     with zipfile.ZipFile(checkout / WHEEL, "w") as wheel:

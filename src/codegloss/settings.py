@@ -45,7 +45,7 @@ class Settings:
     format: Format = "table"
 
     @classmethod
-    def load(cls, near: Sequence[str | Path] = (), **options: Unpack[Options]) -> "Settings":
+    def load(cls, near: Sequence[str | Path] = (), **options: Unpack[Options]) -> Settings:
         """Combine the options with the configuration of the first path's project. Excludes add up."""
         given = _checked({name: value for name, value in options.items() if value is not None})
         configured = _configured(project_root(near[0] if near else Path.cwd()) or Path.cwd())

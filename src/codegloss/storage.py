@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from platformdirs import user_cache_path
 
 from codegloss.errors import CodeglossError
 
-T = TypeVar("T")
 _CHECKSUM_BYTES = 8
 
 
@@ -86,7 +85,7 @@ class Store:
         if self._enabled:
             self.put(key, code_version().encode() + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
-    def _attempt(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+    def _attempt[T](self, action: Callable[[sqlite3.Connection], T]) -> T | None:
         if not self._enabled:
             return None
         with self._lock:
@@ -94,7 +93,7 @@ class Store:
                 try:
                     self._connection = self._connection or self._connect()
                     return action(self._connection)
-                except (sqlite3.OperationalError, CodeglossError):  # locked, full or read-only
+                except sqlite3.OperationalError, CodeglossError:  # locked, full or read-only
                     return None
                 except sqlite3.DatabaseError:
                     self._discard()

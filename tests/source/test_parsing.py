@@ -117,6 +117,11 @@ def test_coding_line():
     [
         ("def f[T = int, *Ts](x: T):\n    return t'{x}'\n", "python"),
         ("lazy import json\ndef f():\n    return f'{a['x']}'\n", "python"),
+        (
+            "def f(b):\n    return [*a for a in b], {**a for a in b}, {\n**a  # all\n for a in b}\n",
+            "python",
+        ),
+        ("def f(x):\n    match x:\n        case +1 | [+.5]: return x + 1e+5\n", "python"),
         ("def f():\n    try: pass\n    except A, B: pass\n", "python"),
         ("def f():\n    return (a.\nb)\n", "python"),
         ("import module java.base;\nvoid f() {}", "java"),

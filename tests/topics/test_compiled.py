@@ -1,5 +1,6 @@
 """`.pyc` files: read as data, whatever they hold."""
 
+import dis
 import importlib.util
 import json
 import marshal
@@ -16,8 +17,8 @@ from codegloss.source.compiled import read_compiled
 from codegloss.source.marshalled import unmarshal
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
-from codegloss.topic_model.opcodes import opcode_names
-from codegloss.topic_model.shipped import SHIPPED, THIS_PYTHON
+from codegloss.topic_model.opcodes import THIS_PYTHON, instruction_set, opcode_names
+from codegloss.topic_model.shipped import SHIPPED
 
 CASES = Path(__file__).parents[1] / "cases" / "compiled"
 SAMPLE = (CASES / "sample-3.12.hex").read_text()
@@ -38,7 +39,7 @@ def test_a_file_without_source_is_labelled_and_never_run(project, command):
     assert not (project / "ran").exists()
 
 
-@pytest.mark.parametrize("version", ["3.8", "3.10", "3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("version", ["3.8", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"])
 def test_each_versions_file_gives_what_the_source_does(version, tmp_path):
     (file := tmp_path / "sample.pyc").write_bytes(bytes.fromhex((CASES / f"sample-{version}.hex").read_text()))
     compiled = read_compiled(file)
@@ -49,6 +50,11 @@ def test_each_versions_file_gives_what_the_source_does(version, tmp_path):
     ]
     assert all(word in compiled.functions[0].code for word in ("host", "create_connection", "timeout", "greeting"))
     assert "Dial" not in compiled.functions[0].code
+
+
+def test_annotations_and_type_aliases_are_not_functions(tmp_path):
+    (source := tmp_path / "typed.py").write_text("type Row = list[int]\ndef first[T: Row](row: T) -> int: ...\n")
+    assert [each.name for each in read_compiled(pyc(source, tmp_path / "typed.pyc")).functions] == ["first"]
 
 
 def test_the_reader_agrees_with_the_interpreter():
@@ -75,7 +81,7 @@ def test_damage_gives_functions_or_a_clear_error(tmp_path_factory, changes, cut)
     ("content", "cause"),
     [
         (b"", "not a compiled Python file"),
-        (b"\x03\xf3\r\n" + bytes(20), "other than 3.8 to 3.14"),
+        (b"\x03\xf3\r\n" + bytes(20), "other than 3.8 to 3.15"),
         (bytes.fromhex(SAMPLE)[:200], "truncated"),
         (bytes.fromhex(SAMPLE)[:16] + b")\x01" * 5000, "damaged"),
         (bytes.fromhex(SAMPLE)[:16] + b"(\xff\xff\xff\x7f", "damaged"),
@@ -101,6 +107,17 @@ def test_the_opcode_model_reads_instructions_and_no_names(project, tree):
     tree({"m.py": "def a(x, y): return x * y - x\ndef sql(table, row): return table * row - table\ndef c(): yield\n"})
     first, renamed, other = codegloss.topics(pyc("m.py", "m.pyc"), opcodes=True, topic_model="model")
     assert first.topics == renamed.topics != other.topics
+
+
+def test_the_table_of_opcodes_agrees_with_the_interpreter():
+    assert instruction_set(THIS_PYTHON) == (dis.opname[:256], [symbol for _, symbol in dis._nb_ops])
+
+
+def test_the_shipped_opcode_model_reads_its_own_pythons_files_under_this_one(project, tree):
+    tree({"old.pyc": bytes.fromhex((CASES / "sample-3.11.hex").read_text())})
+    bytecodes = read_compiled("old.pyc").bytecodes
+    assert {"RESUME", "PRECALL", "RETURN_VALUE"} <= set(opcode_names(bytecodes[0], "3.11"))
+    assert len(codegloss.topics("old.pyc", opcodes=True)) == len(bytecodes)
 
 
 def test_the_opcode_model_refuses_another_python(project, tree):

@@ -44,7 +44,7 @@ def evaluate(
 
     references = [row.reference for row in rows]
     sentences = {
-        system: {name: list(map(metric, references, texts)) for name, metric in SENTENCE_METRICS.items()}
+        system: {name: list(map(metric, references, texts, strict=True)) for name, metric in SENTENCE_METRICS.items()}
         for system, texts in systems.items()
     }
     pooled = {}

@@ -35,7 +35,7 @@ class Summary:
     lookups: tuple[Lookup, ...] = field(repr=False)
 
     @classmethod
-    def of(cls, function: Function, context: Context, result: Result) -> "Summary":
+    def of(cls, function: Function, context: Context, result: Result) -> Summary:
         focuses = tuple(
             Focus(words, function.code[start:end], function.position(start), function.position(end))
             for words, (start, end) in result.evidence

@@ -15,7 +15,7 @@ from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
 from codegloss.source.walk import source_files
 from codegloss.topic_model.own import fit_topics
-from codegloss.topic_model.shipped import SHIPPED, THIS_PYTHON, TopicModel
+from codegloss.topic_model.shipped import SHIPPED, TopicModel
 
 MOST_TOPICS = 200
 
@@ -82,8 +82,6 @@ def _functions(files: Sequence[Path], on_error: OnError) -> list[Function]:
 
 
 def _bytecodes(files: Sequence[Path], python: str, on_error: OnError) -> tuple[list[Function], list[bytes]]:
-    if python != THIS_PYTHON:
-        raise CodeglossError(f"the opcode model is of Python {python}, and this is {THIS_PYTHON}; leave out --opcodes")
     functions, bytecodes = [], []
     for file in files:
         try:

@@ -49,7 +49,7 @@ def dry_session(session: Session, show: Callable[[dict[str, Any]], None]) -> Ses
     return Session(replace(session.settings, cache=False), session.paths, DryRun(endpoint, show))
 
 
-def _endpoint(session: Session) -> "Endpoint | None":
+def _endpoint(session: Session) -> Endpoint | None:
     if not is_address(session.settings.model):
         return None  # without importing the HTTP client
     from codegloss.summaries.remote import RemoteModel

@@ -76,7 +76,7 @@ def check(
         raise Exit(1)
 
 
-def _shown(finding: "Finding", format: Format) -> "Finding":
+def _shown(finding: Finding, format: Format) -> Finding:
     from codegloss.reports.findings import finding_line
 
     if format == "jsonl":
@@ -86,7 +86,7 @@ def _shown(finding: "Finding", format: Format) -> "Finding":
     return finding
 
 
-def _show_coverage(coverage: "Coverage", format: Format) -> None:
+def _show_coverage(coverage: Coverage, format: Format) -> None:
     """Where a program reads standard output, it holds findings only."""
     from codegloss.reports.findings import coverage_line
 

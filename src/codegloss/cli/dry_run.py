@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 DryRun = Annotated[bool, Option("--dry-run", help="With --model URL: print each request, and send nothing.")]
 
 
-def rehearse(session: "Session", work: Callable[["Session"], Iterable[object]]) -> None:
+def rehearse(session: Session, work: Callable[[Session], Iterable[object]]) -> None:
     from codegloss.api.traffic import dry_session
 
     list(work(dry_session(session, print_json)))

@@ -68,7 +68,7 @@ def check_page(path: Path | None) -> None:
         check_destination(path)
 
 
-def save_page(path: Path, explanations: Iterable["Explanation"], title: str) -> None:
+def save_page(path: Path, explanations: Iterable[Explanation], title: str) -> None:
     from codegloss.reports.page import page
 
     path.write_bytes(page(explanations, title).encode())

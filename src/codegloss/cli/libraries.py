@@ -18,4 +18,5 @@ def train_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise CodeglossError(f"training needs {error.name}: install codegloss with its `train` extra") from error
+        remedy = "run `install_gensim.py`" if error.name == "gensim" else "install codegloss with its `train` extra"
+        raise CodeglossError(f"training needs {error.name}: {remedy}") from error

@@ -75,7 +75,7 @@ def similar(
     problems.exit_if_any()
 
 
-def _with_topics_named(searcher: "Searcher") -> "Searcher":
+def _with_topics_named(searcher: Searcher) -> Searcher:
     """The ids are those of the shipped topics, which a user may take for those of `topics --fit`."""
     for number, words in searcher.topics.items():
         say(f"Within topic {number}: {' '.join(words[:5])}")
@@ -94,7 +94,7 @@ def _lines(file: Path) -> list[str]:
     return lines
 
 
-def _show(hits: Sequence["Hit"], settings: Settings) -> None:
+def _show(hits: Sequence[Hit], settings: Settings) -> None:
     if not hits:
         say("No functions found.")
     elif settings.format == "jsonl":

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -19,8 +19,6 @@ from codegloss.settings import Settings
 if TYPE_CHECKING:
     from codegloss.api.records import Summary
     from codegloss.source.function import Function
-
-T = TypeVar("T")
 
 
 def summarize(
@@ -61,7 +59,7 @@ def summarize(
     groups = [(piped, Project(Index.of(piped))), (in_files, None)]  # a fragment is its own project
     count = len(piped) + len(in_files)
 
-    def summaries(session: Session) -> Iterator["Summary"]:
+    def summaries(session: Session) -> Iterator[Summary]:
         return chain.from_iterable(session.summaries(functions, sections, project) for functions, project in groups)
 
     if ray:
@@ -86,7 +84,7 @@ def summarize(
         say("No functions found.")
 
 
-def _piped_functions(language: str) -> list["Function"]:
+def _piped_functions(language: str) -> list[Function]:
     from codegloss.api.summarize import known_language
     from codegloss.source.parsing import functions_in_fragment
     from codegloss.source.reading import MAX_FILE_BYTES, decode_source
@@ -97,7 +95,7 @@ def _piped_functions(language: str) -> list["Function"]:
     return functions_in_fragment(decode_source(text, "-", known_language(language)))
 
 
-def _counted(label: str, items: Iterable[T], total: int) -> Iterator[T]:
+def _counted[T](label: str, items: Iterable[T], total: int) -> Iterator[T]:
     with progress(label, total) as advance:
         for item in items:
             yield item

@@ -97,7 +97,7 @@ def write(
         raise Exit(1)
 
 
-def _report(outcome: "Outcome", tally: Counter[str], format: Format | Literal["diff"]) -> None:
+def _report(outcome: Outcome, tally: Counter[str], format: Format | Literal["diff"]) -> None:
     plan, moved = outcome.plan, outcome.change.lines if outcome.change and format != "diff" else {}
     for function, note in plan.notes:
         say(f"{function.path}:{moved.get(function.offset, function.line)}: {function.name}: {note}")

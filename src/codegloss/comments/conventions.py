@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from codegloss.comments.mood import DESCRIPTIVE, IMPERATIVE, mood_of
 from codegloss.comments.parse import parse_doc
@@ -25,8 +25,6 @@ _WIDTH_KEYS = (
     "flake8.max-line-length pycodestyle.max-line-length pylint.format.max-line-length"
 )
 _EDITORCONFIG_SUFFIX = {"python": "py", "java": "java"}
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +72,7 @@ def conventions_of(
     )
 
 
-def _commonest(values: Iterable[T], default: T) -> T:
+def _commonest[T](values: Iterable[T], default: T) -> T:
     counts = Counter(values)
     return max(counts, key=lambda value: (counts[value], value == default), default=default)
 
@@ -117,7 +115,7 @@ def _editorconfig_widths(root: Path, language: str) -> Iterator[str]:
 def _toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 
@@ -125,6 +123,6 @@ def _ini(path: Path) -> list[tuple[str, dict[str, str]]]:
     parser = configparser.RawConfigParser(strict=False, inline_comment_prefixes=("#", ";"))
     try:
         parser.read_string("[top]\n" + path.read_text("utf-8-sig"))  # .editorconfig has keys above its sections
-    except (OSError, ValueError, configparser.Error):
+    except OSError, ValueError, configparser.Error:
         return []
     return [(name, dict(parser[name])) for name in parser.sections()]

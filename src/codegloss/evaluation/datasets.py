@@ -6,11 +6,10 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from codegloss.errors import FileError
 
-T = TypeVar("T", str, list[Any], dict[str, Any])
 _JSON_NAMES = {str: "a string", list: "a list of strings", dict: "an object of strings"}
 
 
@@ -37,7 +36,7 @@ class _Record:
     line: int
     fields: dict[str, Any]
 
-    def get(self, name: str, kind: type[T], required: bool = False) -> T:
+    def get[T: (str, list[Any], dict[str, Any])](self, name: str, kind: type[T], required: bool = False) -> T:
         value = self.fields.get(name)
         if value is None and not required:
             return kind()

@@ -25,7 +25,7 @@ class SummaryTable:
         self._path: str | None = None
         self._width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 0
 
-    def rows(self, summary: "Summary") -> str:
+    def rows(self, summary: Summary) -> str:
         lines = []
         if summary.path != self._path:
             lines += [""] * (self._path is not None) + [printable(summary.path)]
@@ -43,7 +43,7 @@ class SummaryTable:
         return textwrap.fill(printable(text), self._width, initial_indent=label, subsequent_indent=margin) or label
 
 
-def hit_table(hits: Sequence["Hit"]) -> str:
+def hit_table(hits: Sequence[Hit]) -> str:
     """Give each function's place in a form that editors open, and under it what the function says of itself."""
     return "\n".join(
         f"{hit.score:5.2f}  {printable(f'{hit.path}:{hit.line}: {hit.name}')}\n{'':9}{printable(hit.headline)}"

@@ -46,7 +46,7 @@ class Network(nn.Module, ABC):
 
     @classmethod
     @abstractmethod
-    def untrained(cls, sizes: Sizes, trees: Sequence[Sequence[Node]], summaries: Sequence[str]) -> "Network": ...
+    def untrained(cls, sizes: Sizes, trees: Sequence[Sequence[Node]], summaries: Sequence[str]) -> Network: ...
 
     @abstractmethod
     def read(self, nodes: Sequence[Node], focuses: Sequence[Span] | None = None) -> Input:
@@ -130,7 +130,7 @@ class WordNetwork(Network):
 
     def writable(self, words: Sequence[str], new_words: Sequence[str]) -> tuple[int, ...]:
         beyond = {word: number for number, word in enumerate(new_words, len(self.summary_words))}
-        return tuple(map(beyond.get, words, self.summary_words.numbers(words)))
+        return tuple(map(beyond.get, words, self.summary_words.numbers(words), strict=True))
 
     def pieces(self, tokens: Sequence[int], source: Input) -> list[str]:
         known = self.summary_words.words

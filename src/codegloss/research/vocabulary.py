@@ -13,7 +13,7 @@ class Vocabulary:
         self._numbers = {word: number for number, word in enumerate(words) if number >= len(_SPECIAL)}
 
     @classmethod
-    def of(cls, words: Iterable[str], size: int) -> "Vocabulary":
+    def of(cls, words: Iterable[str], size: int) -> Vocabulary:
         """Leave out words seen once, so that training meets the unknown word too."""
         common = Counter(words).most_common(size)
         return cls([*_SPECIAL, *(word for word, count in common if count > 1)])

@@ -20,7 +20,7 @@ _NAMED_BONUS = 0.3
 
 
 class Catalog:
-    def __init__(self, version: str, shelves: Sequence["Shelf"]) -> None:
+    def __init__(self, version: str, shelves: Sequence[Shelf]) -> None:
         self.version = version
         self.problems = {number: shelf.problem for number, shelf in enumerate(shelves) if shelf.problem}
         self.labels = [label for shelf in shelves for label in shelf.labels]

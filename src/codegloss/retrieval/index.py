@@ -26,11 +26,11 @@ class Index:
         postings.weights = _unit_fields(idf, postings.rows * 8 + fields)
 
     @classmethod
-    def of(cls, functions: Sequence[Function], documented: Sequence[bool] | None = None) -> "Index":
+    def of(cls, functions: Sequence[Function], documented: Sequence[bool] | None = None) -> Index:
         marks = [bool(function.doc) for function in functions] if documented is None else documented
         return cls(functions, [terms_of(function) for function in functions], marks)
 
-    def with_documented(self, documented: NDArray[np.bool_]) -> "Index":
+    def with_documented(self, documented: NDArray[np.bool_]) -> Index:
         """Return the index as it would be if only some comments existed."""
         index = copy.copy(self)
         index.documented = self.documented & documented

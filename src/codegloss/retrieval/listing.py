@@ -16,7 +16,7 @@ class Listing(NamedTuple):
     version: str  # of the files alone
 
     @classmethod
-    def of(cls, top: Path, exclude: Sequence[str]) -> "Listing":
+    def of(cls, top: Path, exclude: Sequence[str]) -> Listing:
         from codegloss.source.walk import source_files  # slow to import, and seldom needed
 
         watched, errors = {str(top): stamp(top)}, list[FileError]()

@@ -20,7 +20,7 @@ class Passage(NamedTuple):
     code: str
 
     @classmethod
-    def of(cls, function: Function) -> "Passage":
+    def of(cls, function: Function) -> Passage:
         """Keep each identifier once, as plain words: the encoder learnt English, and reads only so much."""
         seen = {*_FILLER.split(), function.short_name}
         identifiers = dict.fromkeys(_IDENTIFIER.findall(function.code[:_CODE_CHARACTERS]))

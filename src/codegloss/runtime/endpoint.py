@@ -145,7 +145,7 @@ def _parse_address(address: str) -> tuple[httpx.URL, str]:
         url = httpx.URL(location)
         if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 1 << 16:
             raise httpx.InvalidURL("")
-    except (httpx.InvalidURL, UnicodeError):
+    except httpx.InvalidURL, UnicodeError:
         raise CodeglossError("the model's address must look like http://localhost:8080/v1#NAME") from None
     if url.userinfo:
         raise CodeglossError(f"the model's address must hold no user or password; put the key in {KEY_VARIABLE}")
@@ -190,7 +190,7 @@ def _parse_reply(content: bytearray) -> Reply:
             prompt_tokens=int(usage.get("prompt_tokens") or 0),
             reply_tokens=int(usage.get("completion_tokens") or 0),
         )
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError:
         raise _Passing("the reply is not a chat completion") from None
 
 
@@ -198,7 +198,7 @@ def _complaint(content: bytearray) -> str:
     """Return the message in an error's body."""
     try:
         return str(json.loads(content)["error"]["message"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return content.decode(errors="replace").strip()
 
 

@@ -34,7 +34,7 @@ class Card:
         (folder / CARD).write_text(json.dumps(asdict(self)) + "\n", "utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> "Card":
+    def load(cls, folder: Path) -> Card:
         try:
             fields = json.loads((folder / CARD).read_text("utf-8-sig"))
             if fields["format"] != FORMAT:
@@ -51,7 +51,7 @@ class ModelFolder:
     local_base: Path | None = None
 
     @classmethod
-    def find(cls, model: str | Path) -> "ModelFolder":
+    def find(cls, model: str | Path) -> ModelFolder:
         """Resolve `--model`: a shipped name, a folder that `train` wrote, or a folder with a plain base checkpoint."""
         if model in BASES:
             return cls(SHIPPED / model, Card.load(SHIPPED / model))

@@ -79,7 +79,7 @@ def _is_whole(folder: Path) -> bool:
             list(stamp(folder / name)) == stamped or _checksum(folder / name) == checksum
             for name, (checksum, *stamped) in inventory.items()
         )
-    except (OSError, ValueError, AttributeError, TypeError):
+    except OSError, ValueError, AttributeError, TypeError:
         return False
 
 

@@ -25,7 +25,7 @@ class Shape:
         return self.width // self.heads
 
     @classmethod
-    def of(cls, folder: Path) -> "Shape":
+    def of(cls, folder: Path) -> Shape:
         config = json.loads((folder / "config.json").read_text("utf-8"))
         return cls(
             config["num_hidden_layers"],

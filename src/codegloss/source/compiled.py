@@ -48,7 +48,8 @@ def _definitions(module: Code) -> Iterator[tuple[Code, str, str]]:
         for code in (each for each in outer.constants if isinstance(each, Code) and id(each) not in seen):
             seen.add(id(code))
             name, prefix = code.name[:_MOST_CHARACTERS], prefix[-_LONGEST_TEXT:]
-            if name.startswith("<") or name == "__annotate__":  # lambdas, comprehensions and the compiler's own
+            # Lambdas, comprehensions, and what the compiler makes of annotations and type aliases.
+            if name.startswith("<") or name == "__annotate__" or code.variables[:1] == (".format",):
                 stack.append((code, prefix, owner))
             elif code.flags & inspect.CO_NEWLOCALS:
                 yield code, prefix + name, owner

@@ -77,7 +77,7 @@ class Function:
         parameters = [("param", parameter.name) for parameter in self.parameters]
         return [*parameters, *result, *(("raises", name) for name in self.raises)]
 
-    def same_as(self, other: "Function") -> bool:
+    def same_as(self, other: Function) -> bool:
         """Tell whether `other` is this function, another version of it, or a copy."""
         return self.name == other.name and (
             (self.path, self.signature) == (other.path, other.signature) or self.code.split() == other.code.split()

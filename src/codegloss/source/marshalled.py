@@ -7,7 +7,16 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
-_VERSIONS = {3413: (3, 8), 3425: (3, 9), 3439: (3, 10), 3495: (3, 11), 3531: (3, 12), 3571: (3, 13), 3627: (3, 14)}
+_VERSIONS = {
+    3413: (3, 8),
+    3425: (3, 9),
+    3439: (3, 10),
+    3495: (3, 11),
+    3531: (3, 12),
+    3571: (3, 13),
+    3627: (3, 14),
+    3666: (3, 15),
+}
 _HEADER_BYTES = 16
 _REMEMBER = 0x80
 _FIXED_SIZES = {"N": 0, "F": 0, "T": 0, "S": 0, ".": 0, "i": 4, "g": 8, "y": 16}
@@ -30,7 +39,7 @@ def unmarshal(raw: bytes) -> tuple[tuple[int, int], Code]:
     if raw[2:4] != b"\r\n":
         raise ValueError("not a compiled Python file")
     if not (version := _VERSIONS.get(magic := int.from_bytes(raw[:2], "little"))):
-        raise ValueError(f"compiled by a Python other than 3.8 to 3.14 (magic number {magic})")
+        raise ValueError(f"compiled by a Python other than 3.8 to 3.15 (magic number {magic})")
     try:
         return version, _Reader(raw[_HEADER_BYTES:], version).expect(Code)
     except (ValueError, IndexError, RecursionError) as error:

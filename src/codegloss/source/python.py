@@ -46,8 +46,8 @@ class Python(Language):
 
     def parse(self, ascii_text: str) -> Node:
         root = super().parse(ascii_text)
-        if root.has_error and not (joined := super().parse(_join_bracketed_lines(ascii_text))).has_error:
-            return joined
+        if root.has_error and not (mended := super().parse(_as_3_14(_join_bracketed_lines(ascii_text)))).has_error:
+            return mended
         return root
 
     def syntax_error(self, parsed: Parsed) -> int | None:
@@ -61,7 +61,7 @@ class Python(Language):
         except IndentationError as error:
             # A method cut out of its class starts indented, and the grammar reads it well.
             return error.lineno if parsed.position(parsed.root.start_byte).column == 0 else None
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             pass  # newer or older syntax than this interpreter's
         return None
 
@@ -139,7 +139,7 @@ class _Reader:
         try:
             with warnings.catch_warnings(action="ignore"):
                 value = ast.literal_eval(f"({self.parsed[literal]})")
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             # An f-string is no docstring; a string with an escape that only Python 2 allowed is one.
             plain = re.fullmatch(r"(?is)u?r?(\"\"\"|'''|\"|')(.*)\1", self.parsed[literal])
             value = plain[2] if plain else None
@@ -232,6 +232,11 @@ def _in_type_parameters(node: Node) -> bool:
     return node.parent is not None and node.parent.type == "type_parameter"
 
 
+def _as_3_14(text: str) -> str:
+    """Stand in for what the grammar lacks of Python 3.15: `{**a for a in b}` and `case +1`."""
+    return re.sub(r"\+(?= *\.?\d)", "-", re.sub(r"(\{\s*)\*\*", r"\g<1>0:", text))
+
+
 def _join_bracketed_lines(text: str) -> str:
     """Blank the line breaks inside brackets, where the grammar mistakes a dedent for the end of the block."""
     lines = text.split("\n")
@@ -246,6 +251,6 @@ def _join_bracketed_lines(text: str) -> str:
                 lines[row] = lines[row][: token.start[1]].ljust(len(lines[row]))
             elif depth and token.type == tokenize.NL:
                 ends[row] = " "
-    except (tokenize.TokenError, SyntaxError):
+    except tokenize.TokenError, SyntaxError:
         return text
     return "".join(line + end for line, end in zip(lines, ends, strict=True))[:-1]

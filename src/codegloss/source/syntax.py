@@ -39,25 +39,25 @@ class Scope:
 
     role: str  # the capture's name: class, function or lambda
     node: Node
-    parent: "Scope | None"
+    parent: Scope | None
     depth: int = 0
     found: dict[str, list[Node]] = field(default_factory=dict)
 
-    def outwards(self) -> Iterator["Scope"]:
+    def outwards(self) -> Iterator[Scope]:
         """Yield this scope and those around it, innermost first, without the file's."""
         scope = self
         while scope.parent:
             yield scope
             scope = scope.parent
 
-    def nearest(self, role: str) -> "Scope | None":
+    def nearest(self, role: str) -> Scope | None:
         return next((scope for scope in self.outwards() if scope.role == role), None)
 
 
 class Parsed:
     """A text and its syntax tree."""
 
-    def __init__(self, text: str, language: "Language") -> None:
+    def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language
         # One byte for each character makes the tree's byte offsets valid in `text`.

@@ -54,7 +54,7 @@ class LocalModel(AdaptedModel):
     def _prepared(self) -> Path:
         return prepared(self._folder, self._precision)
 
-    def _network(self) -> "Network":
+    def _network(self) -> Network:
         return _network(self._prepared, self._threads - self._lanes + 1)  # each lane's own thread works too
 
 
@@ -62,7 +62,7 @@ _prompts = lru_cache(1)(Prompts)
 
 
 @lru_cache(1)
-def _network(folder: Path, threads: int) -> "Network":
+def _network(folder: Path, threads: int) -> Network:
     from codegloss.runtime.decoder import Network
 
     return Network(folder, threads)

@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     final: Sentence
     rejected: Sentence | None = None  # the revision, if the draft stands instead
 
-    def settled(self, model: Summarizer) -> "Outcome":
+    def settled(self, model: Summarizer) -> Outcome:
         """Keep the draft if the model was surer of it than of the revision, and trim what is kept."""
         before, after = self.draft.logprobs, self.final.logprobs
         if before and after and self.draft.text != self.final.text and fmean(before) > fmean(after):
@@ -44,12 +44,12 @@ class TwoStages:
             return [Outcome(draft, [], None, draft) for draft in drafts]
         focuses = self.interpret(self.model, drafts)
         hints = self.hints(jobs, focuses)
-        outcomes = map(Outcome, drafts, focuses, hints, self.model.revise(drafts, hints))
+        outcomes = map(Outcome, drafts, focuses, hints, self.model.revise(drafts, hints), strict=True)
         return [outcome.settled(self.model) if self.settle else outcome for outcome in outcomes]
 
     def hints(self, jobs: Sequence[Job], focuses: Sequence[Sequence[Evidence]]) -> list[Hints]:
         """Look up the calls in focus. A job without callees gets the paper's plain form: the focuses alone."""
-        callees = list(map(calls_in_focus, jobs, focuses))
+        callees = list(map(calls_in_focus, jobs, focuses, strict=True))
         wanted = {subject_key(callee.subject): callee.subject for each in callees for callee in each if callee.subject}
         self._draft([subject for key, subject in wanted.items() if key not in self._drafts])
         return [

@@ -48,7 +48,7 @@ class Subject:
     context: Context
 
     @classmethod
-    def of(cls, function: Function, context: Context = NO_CONTEXT, budget: int = CODE_BUDGET) -> "Subject":
+    def of(cls, function: Function, context: Context = NO_CONTEXT, budget: int = CODE_BUDGET) -> Subject:
         return cls(function, function.name, excerpt(function, budget), context)
 
 
@@ -114,7 +114,7 @@ class Summarizer(ABC):
 
     def redraft_each(self, drafts: Sequence[Sentence], mutants: Sequence[Sequence[Subject]]) -> list[list[str]]:
         """The same for several subjects, whose variants a model may put in one batch."""
-        return list(map(self.redraft, drafts, mutants))
+        return list(map(self.redraft, drafts, mutants, strict=True))
 
     def describe(self, parts: Sequence[tuple[Subject, Part]]) -> list[Sentence]:
         """Describe parameters, results and exceptions."""

@@ -26,7 +26,7 @@ class Result(NamedTuple):
     draft_tokens: int
 
     @classmethod
-    def of(cls, outcome: Outcome, weights: Mapping[str, float], descriptions: dict[Part, str]) -> "Result":
+    def of(cls, outcome: Outcome, weights: Mapping[str, float], descriptions: dict[Part, str]) -> Result:
         draft = finish(outcome.draft.text, outcome.draft.complete)
         kept = meaningful_words(draft)
         evidence = (Evidence(tuple(word for word in words if word in kept), span) for words, span in outcome.evidence)

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from codegloss.summaries.context import Job
 from codegloss.summaries.deletion import by_deletion
@@ -12,8 +11,6 @@ from codegloss.summaries.protocol import Part, Summarizer
 from codegloss.summaries.results import Result, ResultCache
 from codegloss.summaries.sentences import finish
 
-T = TypeVar("T")
-R = TypeVar("R")
 _Batch = list[tuple[Job, Future[Result]]]
 _SMALLEST_BATCH = 8
 _LONGEST_WAIT = 256  # cached results held back while a batch ahead of them fills
@@ -65,7 +62,7 @@ def stream(
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def in_batches(model: Summarizer, work: Callable[[Sequence[T]], Iterable[R]], items: Sequence[T]) -> list[R]:
+def in_batches[T, R](model: Summarizer, work: Callable[[Sequence[T]], Iterable[R]], items: Sequence[T]) -> list[R]:
     """Do other work with the model, side by side likewise."""
     batches = [items[start : start + model.batch_size] for start in range(0, len(items), model.batch_size)]
     pool = ThreadPoolExecutor(model.lanes(len(items)) if items else 1)

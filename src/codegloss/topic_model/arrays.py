@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Matrix: TypeAlias = NDArray[np.float32]
-Rows: TypeAlias = NDArray[np.intp]
-Sparse: TypeAlias = Any  # a `scipy.sparse.csr_array`, which has no type stubs
-Tensor: TypeAlias = Any  # NumPy's at run time, PyTorch's in training
+type Matrix = NDArray[np.float32]
+type Rows = NDArray[np.intp]
+type Sparse = Any  # a `scipy.sparse.csr_array`, which has no type stubs
+type Tensor = Any  # NumPy's at run time, PyTorch's in training
 
 
 def incidence(members: Sequence[Iterable[int]], width: int) -> Sparse:

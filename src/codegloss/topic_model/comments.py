@@ -48,7 +48,7 @@ class Comments:
     pools: Sparse  # function by pool
 
     @classmethod
-    def of(cls, functions: Sequence[Function], pool: int = PROJECT_POOL) -> "Comments":
+    def of(cls, functions: Sequence[Function], pool: int = PROJECT_POOL) -> Comments:
         words = list(map(comment_words, functions))
         pools: list[int] = []
         for _, rows in groupby(range(len(functions)), lambda row: functions[row].path):
@@ -71,7 +71,7 @@ class CommentTopics:
     words: list[tuple[str, ...]]  # that name each topic
 
     @classmethod
-    def learn(cls, comments: Comments, vocabulary: Vocabulary, count: int, rounds: int = 150) -> "CommentTopics":
+    def learn(cls, comments: Comments, vocabulary: Vocabulary, count: int, rounds: int = 150) -> CommentTopics:
         counts = lda.learn(comments.pooled(vocabulary.matrix(comments.stems())), count, rounds)
         counts = counts[:, np.argsort(-counts.sum(axis=0), kind="stable")]
         forms = commonest_forms(chain.from_iterable(comments.words))

@@ -1,7 +1,10 @@
 """The paper's predictor: a GRU that reads nothing but opcode names."""
 
-import dis
+import json
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +14,22 @@ from codegloss.topic_model.arrays import Matrix, Rows, Tensor, softmax
 
 STEPS = 200
 _BATCH = 256
-_OPERATORS = [symbol for _, symbol in getattr(dis, "_nb_ops", ())]
+THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 
-def opcode_names(bytecode: bytes) -> list[str]:
-    """Name the instructions of this interpreter's bytecode. All arithmetic is one opcode, so it gets its operator."""
-    pairs = ((dis.opname[code], argument) for code, argument in zip(bytecode[::2], bytecode[1::2], strict=False))
+@cache
+def instruction_set(python: str) -> tuple[list[str], list[str]]:
+    """Return a version's opcodes and binary operators by number. `dis` knows only the running interpreter's."""
+    table = json.loads(Path(__file__).with_suffix(".json").read_text("utf-8"))[python]
+    return table["opcodes"].split(), table["operators"].split()
+
+
+def opcode_names(bytecode: bytes, python: str = THIS_PYTHON) -> list[str]:
+    """Name the instructions. All arithmetic is one opcode, so it gets its operator."""
+    opcodes, operators = instruction_set(python)
+    pairs = ((opcodes[code], argument) for code, argument in zip(bytecode[::2], bytecode[1::2], strict=False))
     return [
-        f"{name} {_OPERATORS[argument]}" if name == "BINARY_OP" and argument < len(_OPERATORS) else name
+        f"{name} {operators[argument]}" if name == "BINARY_OP" and argument < len(operators) else name
         for name, argument in pairs
         if name != "CACHE"
     ]

@@ -1,7 +1,6 @@
 """A trained topic model: a folder of JSON and safetensors, and what it says about functions."""
 
 import json
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -23,7 +22,6 @@ from codegloss.topic_model.vocabulary import Vocabulary
 
 FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "models" / "topics"
-THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 
 class TopicWeights(NamedTuple):
@@ -57,8 +55,9 @@ class TopicModel:
         return softmax(recursive_logits(self.recursive, fields, structure))
 
     def predict_bytecode(self, bytecodes: Sequence[bytes]) -> Matrix:
-        """The bytecode, and the interpreter that names its opcodes, must both be of version `python`."""
-        return predict_from_opcodes(self.gru, numbered(list(map(opcode_names, bytecodes)), self.opcodes))
+        """The bytecode must be of version `python`."""
+        names = [opcode_names(each, self.python) for each in bytecodes]
+        return predict_from_opcodes(self.gru, numbered(names, self.opcodes))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -70,7 +69,7 @@ class TopicModel:
         (folder / "topics.json").write_text(json.dumps(described, indent=1) + "\n", "utf-8")
 
     @staticmethod
-    def load(folder: Path = SHIPPED) -> "TopicModel":
+    def load(folder: Path = SHIPPED) -> TopicModel:
         return _shipped() if folder == SHIPPED else _read(folder)
 
 

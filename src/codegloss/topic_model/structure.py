@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +13,6 @@ from codegloss.retrieval.terms import addresses, home_of
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Sparse, incidence, one_hot, unit_rows
 
-K = TypeVar("K", bound=Hashable)
 LEVELS = 3
 
 
@@ -24,7 +22,7 @@ class Structure:
     callees: Sparse  # functions by functions; a row averages those that one calls
 
     @classmethod
-    def of(cls, functions: Sequence[Function]) -> "Structure":
+    def of(cls, functions: Sequence[Function]) -> Structure:
         """A module's free functions count as one more class of it."""
         classes, in_class = grouped((function.path, class_of(function)) for function in functions)
         modules, in_module = grouped(path for path, _ in classes)
@@ -32,12 +30,12 @@ class Structure:
         return cls([in_class, in_module, in_package], unit_rows(incidence(_callees(functions), len(functions))))
 
     @classmethod
-    def none(cls, count: int) -> "Structure":
+    def none(cls, count: int) -> Structure:
         """Each function stands alone."""
         return cls([one_hot(np.arange(count), count)] * LEVELS, incidence([()] * count, count))
 
     @classmethod
-    def joined(cls, parts: Sequence["Structure"]) -> "Structure":
+    def joined(cls, parts: Sequence[Structure]) -> Structure:
         matrices = zip(*([*part.parents, part.callees] for part in parts), strict=True)
         *parents, callees = (sparse.block_diag(each, format="csr") for each in matrices)
         return cls(parents, callees)
@@ -48,7 +46,7 @@ def class_of(function: Function) -> str:
     return function.name.rpartition(".")[0] if function.owner else ""
 
 
-def grouped(keys: Iterable[K]) -> tuple[list[K], Sparse]:
+def grouped[K: Hashable](keys: Iterable[K]) -> tuple[list[K], Sparse]:
     """Return the distinct keys in order, and a matrix of items by those."""
     numbers: dict[K, int] = {}
     columns = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)

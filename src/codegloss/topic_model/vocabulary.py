@@ -17,7 +17,7 @@ class Vocabulary:
         self.columns = {each: column for column, each in enumerate(self.stems)}
 
     @classmethod
-    def shared_by(cls, groups: Iterable[Iterable[str]], least: int, most: int | None = None) -> "Vocabulary":
+    def shared_by(cls, groups: Iterable[Iterable[str]], least: int, most: int | None = None) -> Vocabulary:
         """Keep the stems that occur in at least `least` groups; of those, the `most` most widespread."""
         spread = Counter(each for group in groups for each in set(group))
         ranked = sorted(spread, key=lambda each: (-spread[each], each))

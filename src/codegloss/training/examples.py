@@ -26,7 +26,7 @@ class Example(NamedTuple):
     roles: bytes  # for each token, twice its task's number (the prefix is 0), plus 1 in an answer
 
     @classmethod
-    def of(cls, prefix: list[int], tasks: Sequence[tuple[list[int], list[int]]]) -> "Example":
+    def of(cls, prefix: list[int], tasks: Sequence[tuple[list[int], list[int]]]) -> Example:
         tokens, roles = list(prefix), [0] * len(prefix)
         for number, (cue, answer) in enumerate(tasks, 1):
             tokens += cue + answer

@@ -27,7 +27,7 @@ class Pair:
     descriptions: list[tuple[str, str, str]] = field(default_factory=list)  # kind, name, text
 
     @classmethod
-    def of(cls, function: Function) -> "Pair | None":
+    def of(cls, function: Function) -> Pair | None:
         doc, language = function.doc or "", function.language
         if not (sentence := summary_of(doc, language)) or function.short_name.startswith("test"):
             return None
@@ -42,7 +42,7 @@ class Pair:
         return cls(_brief(function, sentence), as_target(sentence), [entry for entry in cleaned if entry[2]])
 
     @classmethod
-    def bare(cls, function: Function, summary: str) -> "Pair":
+    def bare(cls, function: Function, summary: str) -> Pair:
         return cls(_brief(function, None), summary)
 
     def to_json(self, project: str) -> str:
@@ -60,7 +60,7 @@ class Pair:
         return json.dumps(row | {name: getattr(function, name) for name in _EXTRA_FIELDS})
 
     @classmethod
-    def from_json(cls, line: str) -> "Pair":
+    def from_json(cls, line: str) -> Pair:
         row = json.loads(line)
         extra = {name: row[name] for name in _EXTRA_FIELDS}
         extra["bases"] = tuple(row["bases"])

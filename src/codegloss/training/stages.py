@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -35,7 +35,6 @@ from codegloss.training.recipe import Recipe
 from codegloss.training.torch_model import TorchModel
 from codegloss.training.validation import bleu_of, calibrate, outcomes_of, plain_revisions
 
-T = TypeVar("T")
 STAGE2_RATE = 0.3  # of the peak; stage 1 falls to it, and stage 2 from it to zero
 _log = logging.getLogger("codegloss")
 
@@ -49,7 +48,7 @@ class Run:
         work.mkdir(parents=True, exist_ok=True)
         torch.set_num_threads(threads)
 
-    def once(self, name: str, compute: Callable[[], T]) -> T:
+    def once[T](self, name: str, compute: Callable[[], T]) -> T:
         """Compute a step's result, or read it back from an interrupted run."""
         file = self.work / f"{name}.pickle"
         if file.exists():

@@ -31,7 +31,7 @@ class TorchModel(AdaptedModel):
         return self._prompts
 
     @property
-    def engine(self) -> "TorchEngine":
+    def engine(self) -> TorchEngine:
         return TorchEngine(self.network, self.decoding)
 
 

@@ -28,7 +28,7 @@ class TestSet:
         return Counter(summaries).most_common(1)[0][0]
 
     def scores(self, predictions: list[str], metric: str = "bleu_dc") -> list[float]:
-        return list(map(SENTENCE_METRICS[metric], self.references, predictions))
+        return list(map(SENTENCE_METRICS[metric], self.references, predictions, strict=True))
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Results:
     cells: list[Cell]
 
     @classmethod
-    def load(cls, folder: Path) -> "Results":
+    def load(cls, folder: Path) -> Results:
         try:
             stored = json.loads((folder / RESULTS).read_text("utf-8"))
             if stored["format"] != FORMAT:

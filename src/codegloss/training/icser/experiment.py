@@ -113,10 +113,10 @@ def _cell(stages: Stages, arm: Arm, test: TestSet) -> Cell:
         rouge_l=fmean(test.scores(predictions, "rouge_l")),
         meteor=None,
         validation_bleu_dc=fmean(
-            map(SENTENCE_METRICS["bleu_dc"], references, stages.predictions(model, arm, "validation"))
+            map(SENTENCE_METRICS["bleu_dc"], references, stages.predictions(model, arm, "validation"), strict=True)
         ),
         epochs=len(json.loads((stages.folder / f"{arm}-losses.json").read_text())),
-        focus_share=fmean(map(_share, splits.test, focuses.spans)) if focuses else 0,
+        focus_share=fmean(map(_share, splits.test, focuses.spans, strict=True)) if focuses else 0,
         seconds_each=focuses.seconds / len(predictions) if focuses else 0,
         predictions=predictions,
     )

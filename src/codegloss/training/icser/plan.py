@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from codegloss.errors import CodeglossError, FileError
 from codegloss.research.sizes import ARCHITECTURES, Architecture, Sizes
 
-T = TypeVar("T")
 Arm = Literal["draft", "deletion", "attention", "random", "extra-training"]
 Language = Literal["python", "java"]
 PRESETS = {file.stem: file for file in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
@@ -107,7 +106,7 @@ def _layers(file: Path) -> list[dict[str, Any]]:
     return [*_layers(PRESETS[base]), document]
 
 
-def _built(kind: type[T], values: Mapping[str, Any]) -> T:
+def _built[T](kind: type[T], values: Mapping[str, Any]) -> T:
     for name, value in values.items():
         if name not in kind.__annotations__:
             raise ValueError(f"unknown setting {name!r}")

@@ -32,7 +32,8 @@ def train_summarizer(
     for each in dict.fromkeys(list[Arm](["draft", arm])):
         predictions = stages.predictions(stages.model(each), each, "validation")
         scores[each] = {
-            name: round(fmean(map(metric, references, predictions)), 2) for name, metric in SENTENCE_METRICS.items()
+            name: round(fmean(map(metric, references, predictions, strict=True)), 2)
+            for name, metric in SENTENCE_METRICS.items()
         }
     stages.processes.wait_for_everyone()
     if not stages.processes.is_main_process:

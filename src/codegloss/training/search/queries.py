@@ -20,7 +20,7 @@ class Item(NamedTuple):
     language: str
 
     @classmethod
-    def of(cls, pair: Pair) -> "Item":
+    def of(cls, pair: Pair) -> Item:
         passage = Passage.of(pair.function)
         doc = " ".join([passage.doc, *(f"{name}: {text}" for _, name, text in pair.descriptions[:2])])
         result = next((text for kind, _, text in pair.descriptions if kind == "returns"), "")

@@ -12,8 +12,9 @@ from codegloss.errors import FileError
 from codegloss.source.function import Function
 from codegloss.topic_model.arrays import Matrix
 from codegloss.topic_model.comments import CORPUS_POOL, Comments, CommentTopics
+from codegloss.topic_model.opcodes import THIS_PYTHON
 from codegloss.topic_model.scores import cross_entropy
-from codegloss.topic_model.shipped import THIS_PYTHON, TopicModel
+from codegloss.topic_model.shipped import TopicModel
 from codegloss.topic_model.vocabulary import Vocabulary
 from codegloss.training.topics.compiling import lone_opcodes
 from codegloss.training.topics.fitting import as_arrays, fit

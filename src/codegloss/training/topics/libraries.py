@@ -56,7 +56,7 @@ class Library:
     skipped: list[str]  # files that this interpreter cannot compile
 
     @classmethod
-    def of(cls, files: Iterable[tuple[str, bytes]]) -> "Library":
+    def of(cls, files: Iterable[tuple[str, bytes]]) -> Library:
         library = cls([], [], [])
         for path, raw in files:
             if is_fit_file(path, raw):

@@ -20,7 +20,7 @@ class Project:
     structure: Structure
 
     @classmethod
-    def of(cls, functions: list[Function]) -> "Project":
+    def of(cls, functions: list[Function]) -> Project:
         return cls(functions, list(map(words_of, functions)), Structure.of(functions))
 
     def code(self, vocabulary: Vocabulary) -> Code:

@@ -24,11 +24,11 @@ class Code(NamedTuple):
     structure: Structure
 
     @classmethod
-    def joined(cls, parts: Sequence["Code"]) -> "Code":
+    def joined(cls, parts: Sequence[Code]) -> Code:
         fields = [sparse.vstack(each, format="csr") for each in zip(*(part.fields for part in parts), strict=True)]
         return cls(fields, Structure.joined([part.structure for part in parts]))
 
-    def alone(self) -> "Code":
+    def alone(self) -> Code:
         return Code(self.fields, Structure.none(self.fields[0].shape[0]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from codegloss.topic_model.shipped import THIS_PYTHON
+from codegloss.topic_model.opcodes import THIS_PYTHON
 from codegloss.training import markdown
 from codegloss.training.topics.chart import loss_chart
 from codegloss.training.topics.results import data_facts, nearest_opcodes, setting_results, similar_functions

@@ -62,7 +62,7 @@ def _kept_or_run(task: Task, name: str, folder: Path) -> Outcome:
     try:
         arrays = load_file(file)
         return Outcome(arrays.pop("predictions"), Curves(**{part: each.tolist() for part, each in arrays.items()}))
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         torch.manual_seed(task.seed)
         outcome = ROWS[name].run(task)
     curves = {part: np.array(losses) for part, losses in asdict(outcome.curves).items()}
