@@ -92,11 +92,31 @@ def test_a_study_goes_on_in_any_arithmetic_but_at_no_other_size(tmp_path):
         return run_experiment([group._replace(sizes=replace(group.sizes, **changes))], ["draft"], data, tmp_path, 1)
 
     first, claim = run(), tmp_path / group.name / "sizes.json"
-    as_0_3_0_wrote = {name: value for name, value in json.loads(claim.read_text()).items() if name != "bfloat16"}
+    as_0_3_0_wrote = {
+        name: value
+        for name, value in json.loads(claim.read_text()).items()
+        if name not in ("bfloat16", "most_functions")
+    }
     claim.write_text(json.dumps(as_0_3_0_wrote))
     assert run(bfloat16=True).cells == first.cells
     with pytest.raises(codegloss.FileError, match="width = 8, not 16"):
         run(width=16)
+
+
+def test_stage_1_may_take_fewer_functions_and_the_report_says_so(tmp_path):
+    group = Group("codenn", "python", 0, Sizes(most_functions=10))
+    splits = load_splits(data := Data("toy", train=16, stage2=4, validation=4, test=4), "python")
+    assert Stages(group, splits, tmp_path).splits == splits._replace(train=splits.train[:10])
+    assert "codenn trains on at most 10" in report(Results({}, []), data, [group])
+
+
+def test_workers_give_what_one_process_does(tmp_path):
+    groups = [Group("codenn", "python", seed, Sizes(width=8, epochs=2)) for seed in (0, 1)]
+    data = Data("toy", train=16, validation=4, test=4)
+    for workers in (1, 2):
+        run_experiment(groups, ["draft"], data, tmp_path / str(workers), threads=1, workers=workers)
+    alone, together = ([each.read_text() for each in sorted(tmp_path.glob(f"{n}/*/*-losses.json"))] for n in "12")
+    assert alone == together and len(set(alone)) == 2
 
 
 def test_the_report_takes_each_control_from_the_interpreter_that_validation_chose():

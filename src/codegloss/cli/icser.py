@@ -42,7 +42,7 @@ def icser(
     source = str(corpus or plan.data.source) or _our_corpus(out / "corpus", threads)
     data = replace(plan.data, source=source if source == "toy" else str(Path(source).resolve()))
     results = run_experiment(plan.groups, plan.arms, data, out, threads, workers)
-    (out / "report.md").write_text(text := report(results, data), "utf-8")
+    (out / "report.md").write_text(text := report(results, data, plan.groups), "utf-8")
     if format == "jsonl":
         for cell in results.cells:
             print_json(cell.to_json())

@@ -30,6 +30,7 @@ class Sizes:
     stage2_share: float = 0.2  # of that rate; a fresh optimizer at all of it undoes much of stage 1
     warm_up: int = 0  # steps
     clip: float = 5.0
+    most_functions: int = 0  # for stage 1 to train on; 0 for all
     epochs: int = 40  # at most
     stage2_epochs: int = 40
     patience: int = 3  # epochs without a better validation loss

@@ -33,7 +33,7 @@ class RotatedWeights:
         self._head = _orthogonal(self.shape.head_width, random)
 
     def embeddings(self) -> Matrix:
-        return self._tensor("model.embed_tokens") @ self._stream
+        return _product(self._tensor("model.embed_tokens"), self._stream)
 
     def logits(self) -> Matrix:
         return self._reading("model.embed_tokens", "model.norm")
@@ -44,25 +44,30 @@ class RotatedWeights:
         return np.hstack([query, key, self._per_head(value)])
 
     def attention_output(self, layer: int) -> Matrix:
-        return self._per_head(self._tensor(f"model.layers.{layer}.self_attn.o_proj")).T @ self._stream
+        return _product(self._per_head(self._tensor(f"model.layers.{layer}.self_attn.o_proj")).T, self._stream)
 
     def gate_or_up(self, layer: int, which: str) -> Matrix:
         prefix = f"model.layers.{layer}"
         return self._reading(f"{prefix}.mlp.{which}_proj", f"{prefix}.post_attention_layernorm")
 
     def down(self, layer: int) -> Matrix:
-        return self._tensor(f"model.layers.{layer}.mlp.down_proj").T @ self._stream
+        return _product(self._tensor(f"model.layers.{layer}.mlp.down_proj").T, self._stream)
 
     def _reading(self, name: str, norm: str) -> Matrix:
-        return (self._stream.T * self._tensor(norm)) @ self._tensor(name).T
+        return _product(self._stream.T * self._tensor(norm), self._tensor(name).T)
 
     def _per_head(self, matrix: Matrix) -> Matrix:
-        return (matrix.reshape(-1, self.shape.head_width) @ self._head).reshape(matrix.shape)
+        return _product(matrix.reshape(-1, self.shape.head_width), self._head).reshape(matrix.shape)
 
     def _tensor(self, name: str) -> Matrix:
         weight: Matrix = self._base.get_tensor(f"{name}.weight").astype(np.float32)
         down, up = (self._lora.get(f"base_model.model.{name}.lora_{part}.weight") for part in "AB")
         return weight if down is None or up is None else weight + np.float32(self._lora_scale) * (up @ down)
+
+
+def _product(left: Matrix, right: Matrix) -> Matrix:
+    product: Matrix = left @ right  # NumPy's stubs say Any
+    return product
 
 
 def _orthogonal(size: int, random: np.random.Generator) -> Matrix:

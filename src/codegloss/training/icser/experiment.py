@@ -67,7 +67,7 @@ def _claim(file: Path, settings: dict[str, object]) -> None:
     if not file.exists():
         write_json(file, settings)
         return
-    stored, wanted = json.loads(file.read_text()), json.loads(json.dumps(settings))
+    stored, wanted = {"most_functions": 0} | json.loads(file.read_text()), json.loads(json.dumps(settings))
     # The hardware has its say in the arithmetic anyway, so a study may go on in another.
     if changed := [name for name, value in wanted.items() if name != "bfloat16" and stored.get(name) != value]:
         name = changed[0]

@@ -77,7 +77,12 @@ class Plan:
         sizes = _built(
             Sizes, {name: value for name, value in self._settings(model, language).items() if name != "seeds"}
         )
-        if zero := {name for name, value in vars(sizes).items() if value == 0} - {"warm_up", "dropout", "bfloat16"}:
+        if zero := {name for name, value in vars(sizes).items() if value == 0} - {
+            "warm_up",
+            "dropout",
+            "bfloat16",
+            "most_functions",
+        }:
             raise ValueError(f"{model}: {min(zero)} must be above 0")
         if sizes.dropout >= 1:
             raise ValueError(f"{model}: dropout must be below 1")

@@ -10,7 +10,7 @@ import numpy as np
 
 from codegloss.evaluation.statistics import bootstrap, paired
 from codegloss.training.icser.cells import METRICS, Cell, Results, TestSet, chosen_interpreter
-from codegloss.training.icser.plan import Data
+from codegloss.training.icser.plan import Data, Group
 from codegloss.training.icser.published import PUBLISHED
 from codegloss.training.markdown import fenced, table, text
 
@@ -19,7 +19,8 @@ _OVER = [f"Over {arm}" for arm in _CONTROLS]
 _CHOSEN = "chosen interpreter"
 
 
-def report(results: Results, data: Data) -> str:
+def report(results: Results, data: Data, groups: Sequence[Group] = ()) -> str:
+    limits = {group.model: group.sizes.most_functions for group in groups if group.sizes.most_functions}
     split = f"Split by {data.split}; stage 2's functions are {'kept out of' if data.disjoint else 'among'} stage 1's."
     parts = [
         "# ICSER on five summarizers",
@@ -28,6 +29,7 @@ def report(results: Results, data: Data) -> str:
             ["Language", "Stage 1", "Stage 2", "Validation", "Test"],
             ([name, *each.sizes.values()] for name, each in results.tests.items()),
         ),
+        *(f"Stage 1 of {model} trains on at most {most} of them." for model, most in limits.items()),
         "## Scores",
         "Mean ± standard deviation over seeds, with a 95% bootstrap interval over functions. The paper's figures come "
         "from other data and larger models, and its T5 is CodeT5: compare gains, not levels.",
@@ -84,7 +86,7 @@ def _gains(results: Results) -> Iterator[list[object]]:
             yield [language, arms[best][0].title, best, *_over_controls(best, scores)]
 
 
-def _pooled_gains(results: Results) -> Iterator[list[object]]:
+def _pooled_gains(results: Results) -> Iterator[list[str]]:
     """A model counts once, however many seeds it has."""
     by_language = {language: defaultdict[str, list[list[float]]](list) for language in results.tests}
     for (language, _), arms in results.rows.items():

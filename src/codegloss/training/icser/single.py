@@ -41,4 +41,4 @@ def train_summarizer(
     for file in sorted((stages.folder / arm).iterdir(), key=lambda file: file.name == RESEARCH_CARD):
         shutil.copyfile(file, out / file.name)
     shutil.rmtree(stages.folder)
-    return {"training functions": len(splits.train), "validation functions": len(references), **scores}
+    return {"training functions": len(stages.splits.train), "validation functions": len(references), **scores}

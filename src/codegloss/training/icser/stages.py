@@ -34,7 +34,8 @@ class Focuses(NamedTuple):
 
 class Stages:
     def __init__(self, group: Group, splits: Splits, folder: Path) -> None:
-        self.group, self.splits, self.folder, self.processes = group, splits, folder, processes()
+        self.group, self.folder, self.processes = group, folder, processes()
+        self.splits = splits._replace(train=splits.train[: group.sizes.most_functions or None])
         folder.mkdir(parents=True, exist_ok=True)
 
     @cached_property

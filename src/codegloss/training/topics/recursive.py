@@ -66,7 +66,7 @@ class Recursive:
             code = Code.joined([code.alone() if torch.rand(()) < alone else code for code, _ in batch])
             targets = np.vstack([each for _, each in batch])
             if len(rows := np.flatnonzero(targets.any(axis=1))):
-                yield self.logits(code, 0.1, word_dropout)[rows], targets[rows]
+                yield self.logits(code, 0.1, word_dropout)[torch.from_numpy(rows)], targets[rows]
 
 
 def _mask(shape: torch.Size, rate: float) -> torch.Tensor:
