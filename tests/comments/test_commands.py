@@ -122,7 +122,9 @@ def test_the_hook_runs_under_pre_commit(project, tmp_path):
         return subprocess.run(command, env=environment, capture_output=True, text=True)
 
     # Run from this environment, to spare pre-commit a download of every dependency.
-    hooks = [hook | {"language": "system"} for hook in yaml.safe_load(manifest.read_text())]
+    hooks = [
+        hook | {"language": "system", "language_version": "default"} for hook in yaml.safe_load(manifest.read_text())
+    ]
     (project / ".pre-commit-config.yaml").write_text(yaml.dump({"repos": [{"repo": "local", "hooks": hooks}]}))
     (project / "a.py").write_text(DRIFTED.replace("a, b", "first"))
     commit(project)

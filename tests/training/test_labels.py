@@ -1,11 +1,12 @@
 import csv
 import hashlib
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 from codegloss.runtime.folders import BASES, download
 from codegloss.storage import cache_folder
 from codegloss.summaries.prompt import Prompts
-from codegloss.training import labels
+from codegloss.training import corpus, labels
 from codegloss.training.cleaning import as_target
 from codegloss.training.corpus import build_corpus
 from codegloss.training.manifest import DEFAULT_MANIFEST, Package, read_manifest
@@ -28,6 +29,7 @@ def test_labels_are_targets_in_their_projects_split_and_never_context(tmp_path, 
     rows += ["gate\t1\tb.py\t4\tslam_gate\tBang the gate.\n", "door\t2\tb.py\t4\tslam_door\tOf another version.\n"]
     (tmp_path / "labels.tsv").write_text(HEADER + "".join(rows))
     monkeypatch.setattr(labels, "LABELS", tmp_path / "labels.tsv")
+    monkeypatch.setattr(corpus, "ProcessPoolExecutor", ThreadPoolExecutor)  # a process would not see these labels
     build_corpus([package("door", "train"), package("gate", "valid")], tmp_path, 1, lambda: None)
     tokenizer = download(*BASES["small"]) / "tokenizer.json"
     material = from_corpus(tmp_path, tokenizer, Recipe(1000, 1, 20), 1)
