@@ -12,6 +12,7 @@ from comments.scripted import Scripted, commit, git, run_write
 
 from codegloss.comments.edits import Edit
 from codegloss.comments.ledger import LEDGER_FILE, Ledger
+from codegloss.comments.proof import prove_same_program
 from codegloss.errors import FileError
 from codegloss.source.parsing import functions_in
 from codegloss.source.reading import read_source
@@ -33,6 +34,17 @@ def refusal(file, model=None):
     assert not list(file.parent.rglob("*.tmp"))
     (error,) = errors
     return error.cause
+
+
+def test_lazy_imports_are_proven_like_any_code(file):
+    imports = "lazy import json\nlazy from lazy import a\n"
+    file.write_text(imports + OLD)
+    run_write(file)
+    assert file.read_text() == imports + NEW
+    before = read_source(file)
+    file.write_text(imports.removeprefix("lazy ") + NEW)
+    with pytest.raises(FileError, match="more than doc comments"):
+        prove_same_program(before, read_source(file))
 
 
 def test_a_link_stays_a_link_and_the_mode_stays(file):

@@ -8,6 +8,7 @@ import warnings
 from codegloss.errors import FileError
 from codegloss.source.reading import Source
 
+_LAZY_IMPORT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*lazy(?= +(?:import|from)\b)", re.MULTILINE)
 _JAVA_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 _JAVA_TOKEN = re.compile(
     r'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|//[^\r\n]*|/\*.*?\*/|[\w$]+|[-+&|<>=!:]+|\S',
@@ -24,12 +25,13 @@ def program_of(source: Source) -> list[str]:
 
 
 def python_tree(source: Source) -> ast.Module:
+    raw = _LAZY_IMPORT.sub(rb"\g<0>;", source.raw)  # Python 3.15's keyword stays in the tree, as a statement
     try:
         with warnings.catch_warnings(action="ignore"):  # about the user's escape sequences
             try:
-                return ast.parse(source.raw, type_comments=True)
+                return ast.parse(raw, type_comments=True)
             except SyntaxError:  # an ordinary comment may begin with "type:"
-                return ast.parse(source.raw)
+                return ast.parse(raw)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = f"line {error.lineno}: {error.msg}" if isinstance(error, SyntaxError) else str(error)
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
